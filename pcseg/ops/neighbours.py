@@ -1,0 +1,102 @@
+"""Find the points around each centre, within its own cloud.
+
+Every backend computes a squared distance as (dx * dx + dy * dy) + dz * dz, with no fused
+multiply-add, so that all of them agree on ties and on points at the rim of a ball.
+"""
+
+from typing import NamedTuple
+
+from torch import Tensor
+
+from pcseg.errors import PcsegError
+from pcseg.ops.checks import check_same_clouds, geometry
+from pcseg.ops.dispatch import kernel
+from pcseg.registry import OPS
+from pcseg.structures import PointBatch
+
+
+class Neighbours(NamedTuple):
+    """The groups of M centres.
+
+    Attributes:
+        rows: (M, k) int64 rows of the points. Spare slots repeat the first slot.
+        found: (M,) int64, how many leading slots hold true members.
+    """
+
+    rows: Tensor
+    found: Tensor
+
+
+def ball_query(
+    pos: Tensor, offsets: Tensor, centres: Tensor, centre_offsets: Tensor, radius: float, k: int
+) -> Neighbours:
+    """The first k points, in index order, that are closer than `radius` to each centre.
+
+    An empty ball has `found` 0, and its slots hold the first point of its cloud.
+
+    Args:
+        pos: (N, 3), packed by `offsets` (B + 1,).
+        centres: (M, 3), packed by `centre_offsets` (B + 1,).
+    """
+    _check_radius(radius)
+    search = _search_arguments(pos, offsets, centres, centre_offsets, k)
+    return Neighbours(*kernel("ball_query", search[0])(*search, radius, k))
+
+
+def knn(
+    pos: Tensor, offsets: Tensor, centres: Tensor, centre_offsets: Tensor, k: int
+) -> Neighbours:
+    """The k points nearest to each centre, nearest first. Ties go to the lowest index.
+
+    Args:
+        pos: (N, 3), packed by `offsets` (B + 1,).
+        centres: (M, 3), packed by `centre_offsets` (B + 1,).
+    """
+    search = _search_arguments(pos, offsets, centres, centre_offsets, k)
+    return Neighbours(*kernel("knn", search[0])(*search, k))
+
+
+@OPS.register_module()
+class BallQuery:
+    """Group up to k points within `radius` of each centre."""
+
+    def __init__(self, radius: float, k: int) -> None:
+        _check_radius(radius)
+        _check_k(k)
+        self.radius, self.k = radius, k
+
+    def __call__(self, points: PointBatch, centres: PointBatch) -> Neighbours:
+        return ball_query(
+            points.pos, points.offsets, centres.pos, centres.offsets, self.radius, self.k
+        )
+
+
+@OPS.register_module()
+class KNN:
+    """Group the k points nearest to each centre."""
+
+    def __init__(self, k: int) -> None:
+        _check_k(k)
+        self.k = k
+
+    def __call__(self, points: PointBatch, centres: PointBatch) -> Neighbours:
+        return knn(points.pos, points.offsets, centres.pos, centres.offsets, self.k)
+
+
+def _check_radius(radius: float) -> None:
+    if not radius > 0:
+        raise PcsegError(f"A ball's radius must be positive, not {radius}.")
+
+
+def _check_k(k: int) -> None:
+    if k < 1:
+        raise PcsegError(f"A group needs k of at least 1, not {k}.")
+
+
+def _search_arguments(
+    pos: Tensor, offsets: Tensor, centres: Tensor, centre_offsets: Tensor, k: int
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    _check_k(k)
+    check_same_clouds(offsets, centre_offsets)
+    pos = geometry(pos, offsets)
+    return pos, offsets, geometry(centres, centre_offsets).to(pos.dtype), centre_offsets

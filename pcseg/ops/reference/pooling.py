@@ -1,0 +1,29 @@
+"""Pooling over segments and over pairs."""
+
+import torch
+from torch import Tensor
+from torch.utils.checkpoint import checkpoint
+
+from pcseg.ops.dispatch import register_kernel
+from pcseg.ops.reference.clouds import pieces, spans
+
+
+@register_kernel("segment_pool", "reference")
+def segment_pool(feat: Tensor, offsets: Tensor, reduce: str) -> Tensor:
+    segments = [feat[span] for span in spans(offsets)]
+    if reduce == "max":
+        return torch.stack([segment.max(0).values for segment in segments])
+    return torch.stack([getattr(segment, reduce)(0) for segment in segments])
+
+
+@register_kernel("pair_pool", "reference")
+def pair_pool(p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor) -> Tensor:
+    def pool(some_p: Tensor, cloud_q: Tensor) -> Tensor:
+        return (some_p[:, None] + cloud_q).relu().mean(1)
+
+    # Pairs are made again in the backward pass, so that memory stays bounded.
+    pooled = [
+        checkpoint(pool, p[some], q[partners], use_reentrant=False)
+        for some, partners in pieces(offsets, partner_offsets, p.shape[1])
+    ]
+    return torch.cat(pooled).to(p.dtype)

@@ -1,0 +1,52 @@
+"""Choose the points of the next level."""
+
+from torch import Tensor
+
+from pcseg.errors import PcsegError
+from pcseg.ops.checks import check_same_clouds, geometry
+from pcseg.ops.dispatch import kernel
+from pcseg.registry import OPS
+from pcseg.structures.point_batch import PointBatch, offsets_of
+
+
+def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) -> Tensor:
+    """Start at each cloud's first point, then take the point farthest from those taken.
+
+    Ties go to the lowest index. No point is taken twice, even among duplicates.
+
+    Args:
+        pos: (N, 3), packed by `offsets` (B + 1,).
+        sample_offsets: (B + 1,) the packing of the M samples.
+
+    Returns:
+        (M,) rows of `pos`, in the order taken.
+    """
+    pos = geometry(pos, offsets)
+    check_same_clouds(offsets, sample_offsets)
+    counts = sample_offsets.diff()
+    if sample_offsets[0] != 0 or (counts < 1).any() or (counts > offsets.diff()).any():
+        raise PcsegError(f"Cannot sample {counts.tolist()} of {offsets.diff().tolist()} points.")
+    return kernel("farthest_point_sample", pos)(pos, offsets, sample_offsets)
+
+
+@OPS.register_module()
+class FarthestPointSampler:
+    """Keep `num_points` of each cloud, or a `ratio` of them, and never more than it has."""
+
+    def __init__(self, num_points: int | None = None, ratio: float | None = None) -> None:
+        if (num_points is None) == (ratio is None):
+            raise PcsegError("FarthestPointSampler takes either num_points or ratio.")
+        if num_points is not None and num_points < 1:
+            raise PcsegError(f"num_points must be at least 1, not {num_points}.")
+        if ratio is not None and not 0 < ratio <= 1:
+            raise PcsegError(f"ratio must be above 0 and at most 1, not {ratio}.")
+        self.num_points, self.ratio = num_points, ratio
+
+    def __call__(self, points: PointBatch) -> tuple[Tensor, Tensor]:
+        """The chosen rows (M,) and their offsets (B + 1,)."""
+        if self.ratio is None:
+            counts = points.sizes.clamp_max(self.num_points)
+        else:
+            counts = (points.sizes.double() * self.ratio).round().long().clamp_min(1)
+        offsets = offsets_of(counts)
+        return farthest_point_sample(points.pos, points.offsets, offsets), offsets
