@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+import torch
 from torch import Tensor
 
 MAX_ELEMENTS = 1 << 22
@@ -22,6 +23,6 @@ def pieces(offsets: Tensor, other_offsets: Tensor, width: int = 1) -> Iterator[t
 
 
 def squared_distances(centres: Tensor, pos: Tensor) -> Tensor:
-    """(M, N) from centres (M, 3) to pos (N, 3), summed in the order of every backend."""
+    """(M, N) from centres (M, 3) to pos (N, 3), as on every backend: NaN counts as infinite."""
     x, y, z = (centres[:, None, axis] - pos[:, axis] for axis in range(3))
-    return x * x + y * y + z * z
+    return (x * x + y * y + z * z).nan_to_num_(torch.inf, torch.inf)
