@@ -21,8 +21,9 @@ from pcseg.ops.dispatch import register_kernel
 
 NO_BALL = -1.0
 NO_KEY = tree.INFINITE_KEY | NO_POINT
-# Up to this many points per slot, a ball is filled sooner by a scan in index order than by a walk.
-SCAN_RATIO = 256
+# A scan of a small cloud beats a walk: for a ball up to so many points per slot, and for the
+# three nearest up to so many points.
+BALL_SCAN, NEAREST_SCAN = 256, 1500
 
 
 class Search(NamedTuple):
@@ -81,7 +82,12 @@ def _in_parallel(parts: int, search: Search, forest: Forest) -> None:
 @jit
 def _scans(search: Search, cloud: int) -> bool:
     size = search.offsets[cloud + 1] - search.offsets[cloud]
-    return search.squared_radius != NO_BALL and size <= SCAN_RATIO * search.rows.shape[1]
+    k = search.rows.shape[1]
+    return (
+        k <= 3 and size <= NEAREST_SCAN
+        if search.squared_radius == NO_BALL
+        else size <= BALL_SCAN * k
+    )
 
 
 @jit
@@ -105,14 +111,41 @@ def _answer(part: int, parts: int, search: Search, forest: Forest) -> None:
     for cloud in range(len(search.offsets) - 1):
         first = max(share[0], search.centre_offsets[cloud])
         last = min(share[1], search.centre_offsets[cloud + 1])
-        if first < last and _scans(search, cloud):
-            _scan(cloud, first, last, search, forest)
-        elif first < last:
+        if not _scans(search, cloud):
             _walk(cloud, first, last, search, forest)
+        elif search.squared_radius == NO_BALL:
+            _scan_nearest(cloud, first, last, search)
+        else:
+            _scan_ball(cloud, first, last, search, forest)
 
 
 @jit
-def _scan(cloud: int, first: int, last: int, search: Search, forest: Forest) -> None:
+def _scan_nearest(cloud: int, first: int, last: int, search: Search) -> None:
+    """Up to three nearest points, for 16 centres at a time."""
+    pos, offsets, centres, _, _, rows, found, _ = search
+    start, size, k = offsets[cloud], offsets[cloud + 1] - offsets[cloud], rows.shape[1]
+    some, best = np.empty((3, LANES), np.float32), np.empty((3, LANES), np.int64)
+    for centre in range(first, last, LANES):
+        for lane in range(LANES):
+            for axis in range(3):
+                some[axis, lane] = centres[min(centre + lane, last - 1), axis]
+        store(best, 0, NO_KEY)
+        a = b = c = load(best, 0)
+        for row in range(np.uint64(start), np.uint64(start + size)):
+            squared = tree.to_points(some, 0, pos[row, 0], pos[row, 1], pos[row, 2])
+            key = lanes.key_of(squared, np.int64(row) - start)
+            a, b, c = minimum(a, key), minimum(b, maximum(a, key)), minimum(c, maximum(b, key))
+        store(best, 0, a)
+        store(best, 1, b)
+        store(best, 2, c)
+        for lane in range(min(LANES, last - centre)):
+            found[centre + lane] = min(k, size)
+            for slot in range(k):
+                rows[centre + lane, slot] = start + (best[slot * (slot < size), lane] & NO_POINT)
+
+
+@jit
+def _scan_ball(cloud: int, first: int, last: int, search: Search, forest: Forest) -> None:
     _, offsets, centres, _, squared_radius, rows, found, _ = search
     start, size, k = offsets[cloud], offsets[cloud + 1] - offsets[cloud], rows.shape[1]
     points = forest.low[forest.offsets[cloud] :]
