@@ -1,1 +1,22 @@
 """Point cloud files in and out."""
+
+from pcseg.io.attributes import colour_fields, colours, normal_fields, normals
+from pcseg.io.columns import name_columns, unnamed_columns
+from pcseg.io.files import MESH_SUFFIXES, SUFFIXES, output_name, read, write
+from pcseg.io.surface import faces, sample_surface
+
+__all__ = [
+    "MESH_SUFFIXES",
+    "SUFFIXES",
+    "colour_fields",
+    "colours",
+    "faces",
+    "name_columns",
+    "normal_fields",
+    "normals",
+    "output_name",
+    "read",
+    "sample_surface",
+    "unnamed_columns",
+    "write",
+]

@@ -1,0 +1,233 @@
+"""PLY. The vertices become the cloud; every other element is written back byte for byte."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from pcseg.errors import PcsegError
+from pcseg.io import records
+from pcseg.io.columns import (
+    Polygons,
+    Source,
+    cast_exactly,
+    flatten,
+    require_numbers,
+    source_of,
+    to_cloud,
+    to_columns,
+)
+from pcseg.io.limits import Budget, require_count
+from pcseg.io.surface import checked_polygons
+from pcseg.structures.point_cloud import PointCloud
+
+_BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+_STANDARD_TYPES = dict(
+    char="i1", uchar="u1", short="i2", ushort="u2", int="i4", uint="u4", float="f4", double="f8"
+)
+_TYPE_NAMES = {np.dtype(code): name for name, code in _STANDARD_TYPES.items()}
+_TYPES = {name: dtype for dtype, name in _TYPE_NAMES.items()} | {
+    dtype.name: dtype for dtype in [*_TYPE_NAMES, *map(np.dtype, ["i8", "u8", "f2", "?"])]
+}
+
+
+class _Property(NamedTuple):
+    name: str
+    type: str
+    length_type: str | None = None  # set for a list
+
+    def __str__(self) -> str:
+        prefix = f"list {self.length_type} " if self.length_type else ""
+        return f"property {prefix}{self.type} {self.name}"
+
+
+@dataclass
+class _Element:
+    name: str
+    count: int
+    properties: list[_Property] = field(default_factory=list)
+    body: bytes = b""
+
+
+@dataclass
+class _Header:
+    encoding: str
+    comments: list[str]
+    elements: list[_Element]
+
+
+def read(path: Path, budget: Budget) -> PointCloud:
+    """Read ASCII or binary PLY."""
+    columns, polygons = [], None
+    with path.open("rb") as file:
+        header = _read_header(file)
+        vertex = next((e for e in header.elements if e.name == "vertex" and e.properties), None)
+        if vertex is None:
+            raise PcsegError("the file has no points.")
+        for element in header.elements:
+            if element is vertex:
+                columns = _read_vertices(file, element, header.encoding, budget)
+            elif element.count and element.properties:
+                lists = _read_other(file, element, header.encoding)
+                corners = lists.get("vertex_indices") or lists.get("vertex_index")
+                if element.name == "face" and corners:
+                    polygons = checked_polygons(*corners, vertex.count)
+    return to_cloud(columns, Source(header, polygons))
+
+
+def _read_header(file: IO[bytes]) -> _Header:
+    lines = records.header_lines(file)
+    if next(lines, "").lower() != "ply":
+        raise PcsegError("a PLY file starts with 'ply', and this one does not.")
+    header = _Header("", [], [])
+    for line in lines:
+        keyword, *words = line.split()
+        match keyword.lower(), *words:
+            case ("end_header",) if header.encoding:
+                return header
+            case "format", encoding, _ if encoding.lower() in _BYTE_ORDERS:
+                header.encoding = encoding.lower()
+            case "comment" | "obj_info", *_:
+                header.comments.append(line)
+            case "element", name, count if all(e.name != name.lower() for e in header.elements):
+                header.elements.append(_Element(name.lower(), records.parse_count(count)))
+            case "property", "list", length, kind, name if (
+                header.elements and {length, kind} <= _TYPES.keys()
+            ):
+                header.elements[-1].properties.append(_Property(name, kind, length))
+            case "property", kind, first, *rest if header.elements and kind in _TYPES:
+                header.elements[-1].properties.append(_Property(" ".join([first, *rest]), kind))
+            case _:
+                raise PcsegError(f"its header has a line that is not PLY: {line[:60]!r}.")
+    raise PcsegError("the file is truncated: its header has no end.")
+
+
+def _read_vertices(
+    file: IO[bytes], element: _Element, encoding: str, budget: Budget
+) -> list[tuple[str, np.ndarray]]:
+    for item in element.properties:
+        if item.length_type:
+            raise PcsegError(f"its vertex property '{item.name}' is a list. Export without it.")
+    types = [_TYPES[p.type].newbyteorder(_BYTE_ORDERS[encoding]) for p in element.properties]
+    read_rows = records.read_ascii if encoding == "ascii" else records.read_binary
+    arrays = read_rows(file, element.count, types, budget)
+    return [(p.name, array) for p, array in zip(element.properties, arrays, strict=True)]
+
+
+def _read_other(file: IO[bytes], element: _Element, encoding: str) -> dict[str, Polygons]:
+    """Keep the element's bytes, and return its lists."""
+    if encoding == "ascii":
+        lines = records.take_lines(file, element.count)
+        require_count(element.count, len(lines), f"{element.name} rows")
+        element.body = b"\n".join(map(bytes.strip, lines)) + b"\n"
+        # As numbers, the text is a binary element in which every type is float64.
+        numbers = records.parse_numbers(element.body).tobytes()
+        return _split_lists(numbers, element, dict.fromkeys(_TYPES, np.dtype("f8")))[0]
+    start, rest = file.tell(), file.read()
+    types = {name: dtype.newbyteorder(_BYTE_ORDERS[encoding]) for name, dtype in _TYPES.items()}
+    lists, size = _split_lists(rest, element, types)
+    element.body = rest[:size]
+    file.seek(start + size)
+    return lists
+
+
+def _split_lists(
+    data: bytes, element: _Element, types: dict[str, np.dtype]
+) -> tuple[dict[str, Polygons], int]:
+    """The lengths and items of each list property, and the size of the element in `data`."""
+    lists = [p for p in element.properties if p.length_type]
+    spans, row_size = _walk_rows(data, element, types, 1)
+    if row_size * element.count <= len(data):
+        # Most meshes have rows of one length, which need no walk.
+        table = np.frombuffer(data, np.uint8, row_size * element.count).reshape(element.count, -1)
+        found = {}
+        for item, (start, length) in zip(lists, spans, strict=True):
+            lengths = table[:, start - types[str(item.length_type)].itemsize : start]
+            if (lengths != lengths[0]).any():
+                break
+            items = table[:, start : start + length * types[item.type].itemsize].ravel()
+            found[item.name] = Polygons(np.full(len(table), length), items.view(types[item.type]))
+        else:
+            return found, table.size
+    spans, size = _walk_rows(data, element, types, element.count)
+    found = {}
+    for place, item in enumerate(lists):
+        own, dtype = spans[place :: len(lists)], types[item.type]
+        joined = b"".join(data[start : start + length * dtype.itemsize] for start, length in own)
+        found[item.name] = Polygons(np.array(own)[:, 1], np.frombuffer(joined, dtype))
+    return found, size
+
+
+def _walk_rows(
+    data: bytes, element: _Element, types: dict[str, np.dtype], rows: int
+) -> tuple[list[tuple[int, int]], int]:
+    """The (start, length) of each list in the first `rows` rows, and where those rows end."""
+    spans, end = [], 0
+    for row in range(rows):
+        for item in element.properties:
+            length = 1
+            if item.length_type:
+                dtype = types[item.length_type]
+                start, end = end, end + dtype.itemsize
+                stated = np.frombuffer(data, dtype, 1, start).item() if end <= len(data) else 0
+                length = int(stated) if 0 <= stated <= len(data) else len(data)
+                spans.append((end, length))
+            end += length * types[item.type].itemsize
+        if end > len(data):
+            require_count(element.count, row, f"{element.name} rows")
+    return spans, end
+
+
+def write(path: Path, cloud: PointCloud, suffix: str) -> None:
+    """Write PLY in the source's encoding, or else in binary."""
+    source = source_of(cloud)
+    header = source.header
+    if not isinstance(header, _Header):
+        faces = [_face_element(source.polygons)] if source.polygons else []
+        header = _Header("binary_little_endian", [], [_Element("vertex", 0), *faces])
+    columns = flatten(to_columns(cloud))
+    require_numbers(columns, "PLY")
+    declared = {p.name: p.type for e in header.elements if e.name == "vertex" for p in e.properties}
+    properties = []
+    for place, (name, values) in enumerate(columns):
+        kind = declared.get(name, "")
+        as_text = header.encoding == "ascii" and values.dtype.kind == "f"
+        if not kind or not (_TYPES[kind].kind == "f" if as_text else _TYPES[kind] == values.dtype):
+            kind, values = _as_standard_type(name, values)
+            columns[place] = name, values
+        properties.append(_Property(records.header_word(name), kind))
+    vertex = _Element("vertex", len(cloud), properties)
+    elements = [vertex if element.name == "vertex" else element for element in header.elements]
+    lines = ["ply", f"format {header.encoding} 1.0", *header.comments]
+    for element in elements:
+        lines += [f"element {element.name} {element.count}", *map(str, element.properties)]
+    with path.open("wb") as file:
+        file.write("\n".join([*lines, "end_header\n"]).encode())
+        for element in elements:
+            if element is not vertex:
+                file.write(element.body)
+            elif header.encoding == "ascii":
+                records.write_ascii(file, columns)
+            else:
+                records.write_binary(file, columns, _BYTE_ORDERS[header.encoding])
+
+
+def _as_standard_type(name: str, values: np.ndarray) -> tuple[str, np.ndarray]:
+    """Other programs know no bool, half or 64-bit integer, so such values take a type that fits."""
+    own = [values.dtype] if values.dtype in _TYPE_NAMES else []
+    for dtype in map(np.dtype, [*own, "u1" if values.dtype == bool else "i4", "f8"]):
+        if (cast := cast_exactly(values, dtype)) is not None:
+            return _TYPE_NAMES[dtype], cast
+    raise PcsegError(f"no PLY type holds the values of '{name}' exactly. Write NPY.")
+
+
+def _face_element(polygons: Polygons) -> _Element:
+    sizes, corners = polygons
+    starts = sizes.cumsum() - sizes
+    if sizes.max() > 255:
+        length_type, body = "int", np.insert(corners.astype("<i4"), starts, sizes)
+    else:
+        length_type, body = "uchar", np.insert(corners.astype("<i4").view("u1"), 4 * starts, sizes)
+    indices = _Property("vertex_indices", "int", length_type)
+    return _Element("face", len(sizes), [indices], body.tobytes())

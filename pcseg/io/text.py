@@ -1,0 +1,187 @@
+"""Delimited text: TXT, XYZ, PTS and CSV."""
+
+import contextlib
+import dataclasses
+import re
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from pcseg.errors import PcsegError
+from pcseg.io import records
+from pcseg.io.columns import Source, find_axes, flatten, source_of, to_cloud, to_columns
+from pcseg.io.limits import Budget, require_count
+from pcseg.io.text_layout import COMMENT_MARKS, Layout, find_layout, is_empty, split, stated_count
+from pcseg.structures.point_cloud import PointCloud
+
+_BLOCK_CHARACTERS = 2**20
+_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None"]
+_FORMULA = r"'*[=+@-]."  # a spreadsheet would run such a cell, unless an apostrophe precedes it
+
+
+def read(path: Path, budget: Budget) -> PointCloud:
+    """Read a table. Columns of whole numbers become integers, and columns with words, text."""
+    with path.open(encoding="utf-8-sig", errors="backslashreplace") as file:
+        head = file.readlines(2**16)
+        layout = find_layout(head)
+        estimate = path.stat().st_size * len(head) // sum(map(len, head))
+        budget.admit(estimate, 8 * len(layout.names))
+        parser = _Parser(layout)
+        while (arrays := parser.read_all(file)) is None:
+            pass
+    if path.suffix.lower() == ".csv":
+        arrays = [_map_text(values, f"^'(?={_FORMULA})", "") for values in arrays]
+    names = [re.sub(f"^'(?={_FORMULA})", "", name) for name in layout.names]
+    columns = list(zip(names, arrays, strict=True))
+    # A separator at the end of every line makes no column.
+    while _is_padding(*columns[-1]) and len(columns) > 3:
+        columns.pop()
+    return to_cloud(columns, Source(layout))
+
+
+def _is_padding(name: str, values: np.ndarray) -> bool:
+    unnamed = re.fullmatch(r"(column_\d+)?", name)
+    return bool(unnamed) and values.dtype.kind == "f" and bool(np.isnan(values).all())
+
+
+class _Parser:
+    """Reads blocks of lines: plain numbers in one call, and anything else cell by cell."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.axes = find_axes(layout.names)
+        self.types: list[type] = [float] * len(layout.names)
+        self.claimed = 0
+
+    def read_all(self, file: IO[str]) -> list[np.ndarray] | None:
+        """The columns, or None if a late block changed a column's type: then read again."""
+        file.seek(0)
+        for _ in range(self.layout.first_row):
+            file.readline()
+        self.claimed, line_number = self.layout.count or 0, self.layout.first_row + 1
+        pieces: list[list[np.ndarray]] = [[] for _ in self.types]
+        while lines := file.readlines(_BLOCK_CHARACTERS):
+            types = list(self.types)
+            block = self._read_numbers(lines) or self._read_cells(lines, line_number)
+            if pieces[0] and types != self.types:
+                return None
+            for place, values in enumerate(block):
+                narrow = self.types[place] is float and place not in self.axes
+                pieces[place].append(records.narrowed(values) if narrow else values.copy())
+            line_number += len(lines)
+        require_count(self.claimed, sum(map(len, pieces[0])))
+        return [np.concatenate(pieces.pop(0)) for _ in self.types]
+
+    def _load(self, lines: list[str], dtype: type) -> np.ndarray:
+        separator = self.layout.separator.strip(" ") or None
+        table = np.loadtxt(lines, dtype, delimiter=separator, comments=None, quotechar='"', ndmin=2)
+        if table.shape[1] != len(self.types):
+            raise ValueError("wrong width")
+        return table
+
+    def _read_numbers(self, lines: list[str]) -> list[np.ndarray] | None:
+        if set(self.types) != {float} or all(map(is_empty, lines)):
+            return None
+        if self.layout.decimal_comma and self.layout.separator != ",":
+            lines = "".join(lines).translate({ord(","): ".", ord("."): ","}).split("\n")
+        with contextlib.suppress(ValueError):
+            table = self._load(lines, float)
+            if not (np.abs(table) >= 2**53).any():
+                return list(table.T)
+        return None
+
+    def _read_cells(self, lines: list[str], first_number: int) -> list[np.ndarray]:
+        rows = {n: line for n, line in enumerate(lines, first_number) if self._holds_point(line)}
+        if not rows:
+            return []
+        try:
+            table = self._load(list(rows.values()), object)
+            if len(table) != len(rows) and not self._has_whole_quotes(rows):
+                raise ValueError("a quote swallowed rows")
+        except ValueError:
+            table = np.array([self._split(line, number) for number, line in rows.items()], object)
+        table = np.strings.strip(table.astype(np.dtypes.StringDType()))
+        return [self._convert(cells, place, list(rows)) for place, cells in enumerate(table.T)]
+
+    @staticmethod
+    def _has_whole_quotes(rows: dict[int, str]) -> bool:
+        return sum(line.count('"') for line in rows.values()) % 2 == 0
+
+    def _holds_point(self, line: str) -> bool:
+        bare = line.strip()
+        if is_empty(bare) or bare.startswith(COMMENT_MARKS) or bare == self.layout.header:
+            return False
+        # A PTS file has a count line before each of its scans.
+        if self.layout.count is not None and (count := stated_count(bare)) is not None:
+            self.claimed += count
+            return False
+        return True
+
+    def _split(self, line: str, number: int) -> list[str]:
+        cells, width = split(line, self.layout.separator), len(self.types)
+        if len(cells) < width or any(cells[width:]):
+            raise PcsegError(f"line {number} has {len(cells)} columns, where {width} are expected.")
+        return cells[:width]
+
+    def _convert(self, cells: np.ndarray, place: int, line_numbers: list[int]) -> np.ndarray:
+        if self.types[place] is not str:
+            numbers = np.where(np.isin(cells, _MISSING), "nan", cells)
+            if self.layout.decimal_comma:
+                numbers = np.strings.replace(np.strings.replace(numbers, ".", "?"), ",", ".")
+            values = _as_floats(numbers)
+            if place in self.axes:
+                if values is not None:
+                    return values
+                row = next(i for i in range(len(cells)) if _as_floats(numbers[i : i + 1]) is None)
+                raise PcsegError(
+                    f"line {line_numbers[row]} has {cells[row][:40]!r} for "
+                    f"{self.layout.names[place]}, where a plain number is expected."
+                )
+            if values is not None:
+                # Time stamps in nanoseconds have more digits than a float holds.
+                long = (np.abs(values) >= 2**53) & np.strings.isdigit(np.strings.lstrip(cells, "-"))
+                if self.types[place] is float and not long.any():
+                    return values
+                with contextlib.suppress(ValueError, OverflowError):
+                    values, self.types[place] = cells.astype(np.int64), int
+                    return values
+        self.types[place] = str
+        return np.array(cells.tolist(), str)
+
+
+def _as_floats(cells: np.ndarray) -> np.ndarray | None:
+    # Python would take the name 1_2 for the number 12.
+    with contextlib.suppress(ValueError):
+        return None if (np.strings.find(cells, "_") >= 0).any() else cells.astype(float)
+    return None
+
+
+def _map_text(values: np.ndarray, pattern: str, replacement: str) -> np.ndarray:
+    """Substitute in a text column, once for each distinct value."""
+    if values.dtype.kind in "biuf":
+        return values
+    distinct, which = np.unique(values.astype(str, copy=False), return_inverse=True)
+    return np.array([re.sub(pattern, replacement, text) for text in distinct])[which]
+
+
+def write(path: Path, cloud: PointCloud, suffix: str) -> None:
+    """Write a table with a header, and with the source's separator, titles and count line."""
+    layout = source_of(cloud).header
+    if not isinstance(layout, Layout):
+        layout = Layout(count=0 if suffix == ".pts" else None)
+    if suffix == ".csv" and layout.separator == " ":
+        layout = dataclasses.replace(layout, separator=",")
+    decimal_comma = layout.decimal_comma and layout.separator != ","
+
+    def as_cells(values: np.ndarray) -> np.ndarray:
+        if suffix == ".csv":
+            values = _map_text(values, f"^(?={_FORMULA})", "'")
+        return _map_text(_map_text(values, '"', '""'), r'(?s)^(|.*[\s,;|"#/].*)\Z', r'"\1"')
+
+    columns = [(name, as_cells(values)) for name, values in flatten(to_columns(cloud))]
+    header = layout.separator.join(as_cells(np.array([name for name, _ in columns])))
+    count = [] if layout.count is None else [str(len(cloud))]
+    with path.open("wb") as file:
+        file.write("\n".join([*layout.titles, *count, header, ""]).encode())
+        records.write_ascii(file, columns, layout.separator, decimal_comma)

@@ -1,0 +1,159 @@
+"""Work out how a text file is laid out, from its first lines."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from pcseg.errors import PcsegError
+from pcseg.io.columns import default_names, find_axes
+
+COMMENT_MARKS = ("#", "//")
+_SEPARATORS = ("\t", ";", ",", "|", " ")
+_NUMBER = re.compile(r"[-+]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.I | re.A)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read the rows of a text file.
+
+    Attributes:
+        separator: What parts the cells. A space stands for any run of white space.
+        decimal_comma: Whether numbers are spelled 1,5.
+        names: One per column, from the header if there is one.
+        first_row: The number of lines above the points.
+        header: The line with the names, or "".
+        titles: The other lines above the points, apart from a count.
+        count: The number of points that a count line claims.
+    """
+
+    separator: str = " "
+    decimal_comma: bool = False
+    names: tuple[str, ...] = ()
+    first_row: int = 0
+    header: str = ""
+    titles: tuple[str, ...] = ()
+    count: int | None = None
+
+
+def split(line: str, separator: str) -> list[str]:
+    """The cells of a line, without their quotes and padding."""
+    if '"' not in line:
+        return line.split() if separator == " " else [c.strip() for c in line.split(separator)]
+    line = line.replace("\t", " ").strip() if separator == " " else line
+    return [c.strip() for c in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def is_empty(line: str) -> bool:
+    """Whether a line has no values, like a spreadsheet's empty row."""
+    return not line.strip(' \t\r\n,;|"\x1a\xa0')
+
+
+def stated_count(line: str) -> int | None:
+    """The number on a line that has nothing else."""
+    found = re.fullmatch(r'\s*"?([0-9]{1,18})"?[\s,;|"]*', line)
+    return int(found[1]) if found else None
+
+
+def find_layout(lines: list[str]) -> Layout:
+    """The layout that makes the most numbers of `lines`."""
+    filled = {i: line for i, line in enumerate(lines) if not is_empty(line)}
+    places = [i for i, line in filled.items() if not line.lstrip().startswith(COMMENT_MARKS)][:100]
+    sample = [lines[place] for place in places]
+    separator = max(_SEPARATORS, key=lambda option: _shape(sample, option)[1])
+    width, numbers = _shape(sample, separator)
+    if not numbers:
+        shown = f", but found {sample[-1].strip()[:60]!r}" if sample else ", but it has no points"
+        raise PcsegError(f"expected UTF-8 rows of 3 or more numbers (x, y, z){shown}.")
+    rows = {place: split(lines[place], separator) for place in places}
+    rows = {place: cells for place, cells in rows.items() if _is_point(cells, width)}
+    first, *others = rows
+    if others and _is_numbering(rows[first], rows[others[0]]):
+        indexed = not rows[first][0]
+        names = ["index"] * indexed + default_names(width - indexed)
+        return Layout(separator, False, tuple(names), first + 1, lines[first].strip())
+
+    above = [line.rstrip() for place, line in filled.items() if place < first]
+    header, names = _find_header(above, separator, width)
+    counts = [count for line in above if (count := stated_count(line)) is not None]
+    titles = [line for line in above if line != header and stated_count(line) is None]
+    cells = [cell for row in rows.values() for cell in row if _NUMBER.fullmatch(cell)]
+    # Between commas, a quoted "1,234" more likely groups thousands: it is left as text.
+    commas = [c for c in cells if "," in c and not (separator == "," and re.search(r",\d{3}$", c))]
+    decimal_comma = bool(commas) and not any("." in cell for cell in cells)
+    count = counts[-1] if counts else None
+    return Layout(
+        separator, decimal_comma, tuple(names), first, header.strip(), tuple(titles), count
+    )
+
+
+def _count_numbers(cells: list[str]) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
+
+
+def _shape(lines: list[str], separator: str) -> tuple[int, int]:
+    """The usual width of the lines that have three numbers, and the numbers in such lines."""
+    rows: Counter[int] = Counter()
+    numbers: Counter[int] = Counter()
+    for line in filter(lambda line: separator in line or separator == " ", lines):
+        cells = split(line, separator)
+        if (found := _count_numbers(cells)) >= 3 and len(find_axes(_words(cells))) < 3:
+            rows[len(cells)] += 1
+            numbers[len(cells)] += found
+    width = max(rows, key=rows.__getitem__, default=0)
+    return width, numbers[width]
+
+
+def _words(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if not cell[-1:].isdigit() or ":" in cell]
+
+
+def _is_point(cells: list[str], width: int) -> bool:
+    """A damaged point counts too, so that it is refused and not passed over as a title."""
+    numbers = _count_numbers(cells)
+    if len(find_axes(_words(cells))) == 3:
+        return False
+    if len(cells) == width and numbers >= 3:
+        return True
+    return (
+        numbers >= 2
+        and 2 * numbers > len(cells)
+        or (len(cells) == width and numbers == 2 and _count_numbers(cells[:1]) == 1)
+    )
+
+
+def _is_numbering(cells: list[str], below: list[str]) -> bool:
+    """Whether a row is the header 0, 1, 2, ... that pandas writes above unnamed columns."""
+    numbering = cells if cells[0] else cells[1:]
+    counts_up = numbering == [str(number) for number in range(len(numbering))]
+    return (
+        counts_up
+        and len(cells) == len(below)
+        and all("." in c for c in below[-len(numbering) :][:3])
+    )
+
+
+def _find_header(above: list[str], separator: str, width: int) -> tuple[str, list[str]]:
+    """The line that names the columns, and its names."""
+    fallback = "", default_names(width)
+    for line in reversed(above):
+        bare = re.sub(r"^ *(#+|//|%) *", "", line)
+        for option in (separator, *_SEPARATORS):
+            # "X [m]" is one name, also where spaces part the names.
+            names = split(re.sub(r" +(?=[\[(])", "", bare) if option == " " else bare, option)
+            while len(names) > width and not names[-1]:
+                names.pop()
+            if len(find_axes(names)) < 3:
+                continue
+            if len(names) == width:
+                return line, names
+            if option == separator != " " and len(names) == width - 1:  # rows end with a separator
+                return line, [*names, ""]
+            if not find_axes(names[:1]):  # a sentence that mentions x, y and z
+                continue
+            raise PcsegError(f"its header names {len(names)} columns, but its rows have {width}.")
+        names = split(bare, separator)
+        # Unknown names are refused later. Words between spaces are more likely a title.
+        if separator != " " and bare == line and len(names) == width and all(names[1:3]):
+            fallback = line, names
+    return fallback
