@@ -1,0 +1,273 @@
+"""What all datasets share: their options, the cache, checks of the data, and the holdout."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from mmengine.logging import print_log
+from torch.utils.data import Dataset
+from tqdm import tqdm
+
+from pcseg.datasets import features
+from pcseg.datasets.cache import Record, Store, cached
+from pcseg.datasets.feeder import Feeder
+from pcseg.datasets.geometry import check_positive, mapped, upright
+from pcseg.errors import PcsegError, check_choice
+from pcseg.structures import PointBatch, PointCloud, Sample
+
+
+class Entry(NamedTuple):
+    """One cloud, as a dataset's reader yields it.
+
+    Attributes:
+        name: Unique in the split, and the same wherever the data lies.
+        file: Where it came from, for messages.
+        cloud: Finite points. For segmentation, the field `label` holds class indices or -1.
+        kind: The class of the whole for classification, or the category for parts.
+        group: Clouds of one group, such as the objects of a room, are held out together.
+        notes: Defects that were skipped. They are logged in every run.
+    """
+
+    name: str
+    file: Path
+    cloud: PointCloud
+    kind: int | None = None
+    group: str | None = None
+    notes: Sequence[str] = ()
+
+
+class Shard(NamedTuple):
+    """Clouds that are cached together. `key` and `files` cover all that `read` depends on."""
+
+    key: str
+    files: Sequence[Path]
+    read: Callable[[], Iterable[Entry]]
+
+
+@dataclass(kw_only=True, eq=False)
+class PointDataset(Dataset):
+    """The base of `ShapeDataset` and `SceneDataset`. A subclass names its classes and `shards`.
+
+    Attributes:
+        pipeline: Transforms for training and scoring alike.
+        augment: Transforms that follow them in training.
+        features: The input channels, in order; see `pcseg.datasets.features`.
+        test_mode: Serve whole `Sample`s to score, not `PointBatch`es to train on.
+        tta: Score more views of each sample.
+        num_points: The most points in a view, in place of the pipeline's `SamplePoints`.
+        holdout: The share of the split that is left out or, with `held_out`, all that is served.
+        up_axis: Where up is in the data, if it is not the model's up.
+        scale: The model's units per unit of the data: 0.001 turns millimetres into metres.
+        allow_partial: Go on when files that the download lists are missing.
+    """
+
+    data_root: str | Path | None = None
+    split: str = "train"
+    pipeline: Sequence[Any] = ()
+    augment: Sequence[Any] = ()
+    features: Sequence[str] = ()
+    test_mode: bool = False
+    tta: bool = False
+    num_points: int | None = None
+    holdout: float = 0
+    held_out: bool = False
+    up_axis: str | None = None
+    scale: float = 1
+    allow_partial: bool = False
+
+    UP: ClassVar[str]  # the model's up axis
+    NOUN: ClassVar[str]  # what the clouds are called
+    SPLITS: ClassVar[Sequence[str]] = ("train", "test")
+
+    def __post_init__(self) -> None:
+        check_choice("split", self.split, self.SPLITS)
+        check_positive(scale=self.scale)
+        if not 0 <= self.holdout < 1 or (self.held_out and not self.holdout):
+            raise PcsegError(f"holdout must lie between 0 and 1, not {self.holdout}.")
+        if isinstance(self.features, str):
+            self.features = [self.features]
+        if "label" in self.features:
+            raise PcsegError("The label cannot be an input feature.")
+        self._frame = self.scale * upright(self.up_axis or self.UP, self.UP)
+        self._stores: list[Store] = []
+        self.caveats: list[str] = []  # why a score is not the benchmark's
+        self.feeder = Feeder(self.pipeline, self.augment, self.features, self.num_points, self.UP)
+
+    # What a dataset provides.
+
+    def labels(self) -> Mapping[str, Any]:
+        """`task` and `classes`, and for parts `categories` and `parts`, without reading data."""
+        raise NotImplementedError
+
+    def shards(self) -> Iterable[Shard]:
+        """Find the files of the split."""
+        raise NotImplementedError
+
+    def full_size(self) -> int:
+        """The fewest clouds that a complete download of the split has; 0 if it is no benchmark."""
+        return 0
+
+    # What a task provides.
+
+    def training_batch(self, index: int, rng: np.random.Generator) -> PointBatch:
+        """One cloud to train on."""
+        raise NotImplementedError
+
+    def sample_of(self, cloud: PointCloud, name: str, category: int | None = None) -> Sample:
+        """Preprocess any cloud for scoring. No view leads back to a point that is not finite."""
+        raise NotImplementedError
+
+    def coverage(self) -> str:
+        """The part of `protocol` that tells how the points are fed."""
+        raise NotImplementedError
+
+    # What is shared.
+
+    @property
+    def root(self) -> Path:
+        """The data folder."""
+        if self.data_root is None:
+            raise PcsegError(f"{type(self).__name__} needs a data folder: pass --data-root.")
+        return Path(self.data_root).expanduser()
+
+    @property
+    def metainfo(self) -> dict[str, Any]:
+        """What a model and a metric must know, as plain values. It needs no data on disk."""
+        in_channels = features.width(self.features)
+        return {"categories": None, "parts": None, **self.labels(), "in_channels": in_channels}
+
+    @property
+    def protocol(self) -> str:
+        """How a score on this dataset comes about, and why it may not be the benchmark's."""
+        share = f" ({self.holdout * 100:g}% held out)" if self.held_out else ""
+        scored = f"{type(self).__name__} {self.split}{share}, {len(self.items):,} {self.NOUN}"
+        return " ".join([f"{scored}: {self.coverage()}.", *self.caveats])
+
+    def present(self, listed: Sequence[Sequence[Path]]) -> list[Sequence[Path]]:
+        """Those of the listed groups of files that are all on disk."""
+        found = [files for files in listed if all(file.is_file() for file in files)]
+        if len(found) < len(listed):
+            example = next(file for files in listed for file in files if not file.is_file())
+            count = f"{len(found):,} of the {len(listed):,} listed for '{self.split}' are there"
+            if not (self.allow_partial and found):
+                way_out = ", or set the dataset's allow_partial=True" if found else ""
+                raise PcsegError(f"Partial download: {count}, but not {example}. "
+                                 f"Download it again{way_out}.")  # fmt: skip
+            self.caveats.append(f"PARTIAL download: {count}.")
+        return found
+
+    def full_init(self) -> None:
+        """Read or build the cache, and refuse bad data. It runs once, on first use at latest."""
+        if self._stores:
+            return
+        self.caveats, name = [], type(self).__name__
+        stores = [
+            cached(self.root, f"{name} {shard.key}", shard.files, partial(self._records, shard))
+            for shard in self.shards()
+        ]
+        clouds = [facts for store in stores for facts in store.facts]
+        if not clouds:
+            raise PcsegError(f"{self.root} has no {self.NOUN} for the split '{self.split}'.")
+        for facts in clouds:
+            fields = [name for name in facts["arrays"] if name != "pos"]
+            features.check_fields(self.features, fields, facts["file"])
+        if len(clouds) < self.full_size():
+            count = f"{len(clouds):,} of {self.full_size():,} {self.NOUN}"
+            self.caveats.append(f"NOT the full benchmark: {count}.")
+        for note in [*(note for facts in clouds for note in facts["notes"]), *self.caveats]:
+            print_log(f"{name} {self.split}: {note}", "current", logging.WARNING)
+        self._served(clouds)  # a holdout that cannot be made is refused now
+        self._stores = stores
+
+    @cached_property
+    def items(self) -> list[tuple[Store, int]]:
+        """Where each cloud that is served lies in the cache."""
+        self.full_init()
+        items = [(store, row) for store in self._stores for row in range(len(store.facts))]
+        served = self._served([store.facts[row] for store, row in items])
+        return [item for item, keep in zip(items, served, strict=True) if keep]
+
+    def entry(self, index: int) -> Entry:
+        """The cloud at `index`, as it was read."""
+        return stored_entry(*self.items[index])
+
+    def inputs(self, cloud: PointCloud, name: str, labelled: bool = False) -> PointCloud:
+        """The cloud in the model's axes and units, with one field per stored feature."""
+        fields = features.gather(cloud, self.features, name)
+        if labelled:
+            fields["label"] = cloud.fields["label"]
+        return mapped(PointCloud(cloud.pos, fields), self._frame)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, key: int | tuple[int, int]) -> Any:
+        """A `Sample` in test mode, else a `PointBatch` that depends on (index, seed) alone."""
+        index, seed = key if isinstance(key, tuple) else (key, 0)
+        index = range(len(self))[index]
+        if not self.test_mode:
+            return self.training_batch(index, np.random.default_rng([index, seed]))
+        name, _, cloud, kind, *_ = self.entry(index)
+        label = cloud.fields.get("label", kind)
+        sample = self.sample_of(cloud, name, kind if "label" in cloud.fields else None)
+        return Sample(name, cloud, sample.views, np.array(label, np.int64), sample.category)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what a worker can take from the cache."""
+        lazy = [k for k in vars(self) if isinstance(getattr(type(self), k, 0), cached_property)]
+        return {name: value for name, value in vars(self).items() if name not in lazy}
+
+    def _served(self, clouds: Sequence[Mapping[str, Any]]) -> list[bool]:
+        """Hold out evenly from every class, by name, so that the order of files plays no part."""
+        if not self.holdout:
+            return [True] * len(clouds)
+        kinds = {facts["group"]: facts["kind"] or 0 for facts in clouds}
+        if len(kinds) < 2:
+            raise PcsegError(f"A holdout needs two or more separate {self.NOUN} in {self.root}.")
+        groups = sorted(kinds, key=lambda g: (kinds[g], hashlib.sha256(ascii(g).encode()).digest()))
+        count = min(max(round(self.holdout * len(groups)), 1), len(groups) - 1)
+        held = {groups[int((i + 0.5) * len(groups) / count)] for i in range(count)}
+        return [(facts["group"] in held) == self.held_out for facts in clouds]
+
+    def _records(self, shard: Shard) -> Iterator[Record]:
+        info, title = self.metainfo, f"Caching {type(self).__name__} {self.split}"
+        for entry in tqdm(shard.read(), title, leave=False, disable=None, unit=f" {self.NOUN}"):
+            _check(entry, info)
+            arrays = {**entry.cloud.fields, "pos": entry.cloud.pos}
+            if np.array_equal(narrow := entry.cloud.pos.astype(np.float32), entry.cloud.pos):
+                arrays["pos"] = narrow
+            if "label" in arrays:
+                arrays["label"] = arrays["label"].astype(np.int16)
+            kind = None if entry.kind is None else int(entry.kind)
+            facts = dict(name=entry.name, file=str(entry.file), kind=kind, notes=entry.notes)
+            yield {**facts, "group": entry.group or entry.name}, arrays
+
+
+def stored_entry(store: Store, row: int) -> Entry:
+    """An entry back from the cache."""
+    facts, arrays = store.facts[row], store.arrays(row)
+    cloud = PointCloud(arrays.pop("pos"), arrays)
+    return Entry(facts["name"], Path(facts["file"]), cloud, facts["kind"], facts["group"])
+
+
+def _check(entry: Entry, info: Mapping[str, Any]) -> None:
+    """Refuse a cloud that is empty, not finite or wrongly labelled."""
+    cloud, where = entry.cloud, f"{entry.file} ({entry.name})"
+    if not len(cloud):
+        raise PcsegError(f"{where} has no points.")
+    for name, values in {"a position": cloud.pos, **cloud.fields}.items():
+        if not np.isfinite(values).all():
+            row = np.argwhere(~np.isfinite(values))[0, 0]
+            raise PcsegError(f"{where}: {name} is not finite in row {row + 1}.")
+    kinds = info["categories"] or info["classes"]
+    if info["task"] != "scene" and entry.kind not in range(len(kinds)):
+        raise PcsegError(f"{where} has the class {entry.kind}, not one of 0-{len(kinds) - 1}.")
+    if info["task"] != "classification":
+        valid = info["parts"][entry.kind] if info["parts"] else range(len(info["classes"]))
+        if len(wrong := np.setdiff1d(cloud.fields["label"], [-1, *valid])):
+            raise PcsegError(f"{where} has the label {wrong[0]:g}, not one of {list(valid)}.")

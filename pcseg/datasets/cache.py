@@ -1,0 +1,104 @@
+"""Parse a dataset once, into a file that every rank and worker maps into memory."""
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+from filelock import FileLock
+
+from pcseg.errors import PcsegError
+from pcseg.io.atomic import atomic_path
+
+VERSION = 1  # raise it whenever the same files would be cached differently
+DAY = 24 * 3600
+
+Record = tuple[dict[str, Any], dict[str, np.ndarray]]  # JSON-able facts, and named arrays
+
+
+class Store:
+    """Records in one file: the arrays, a JSON index, and its length. It pickles as its path."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return Store, (self.path,)
+
+    @cached_property
+    def _bytes(self) -> np.ndarray:
+        return np.asarray(np.memmap(self.path, np.uint8, "r"))
+
+    @cached_property
+    def facts(self) -> list[dict[str, Any]]:
+        """Each record's facts. Their key 'arrays' names its arrays."""
+        length = int.from_bytes(self._bytes[-8:].tobytes(), "little")
+        return json.loads(self._bytes[-8 - length : -8].tobytes())
+
+    def arrays(self, index: int) -> dict[str, np.ndarray]:
+        """One record's arrays, read-only and not copied."""
+        return {
+            name: np.ndarray(shape, dtype, self._bytes.data, offset)
+            for name, (shape, dtype, offset) in self.facts[index]["arrays"].items()
+        }
+
+
+def cached(
+    root: Path, key: str, files: Sequence[Path], records: Callable[[], Iterable[Record]]
+) -> Store:
+    """The store named `key` of the data in `root`, built from `records` if `files` have changed."""
+    home = Path(os.environ.get("PCSEG_CACHE_DIR") or platformdirs.user_cache_dir("pcseg"))
+    root = root.resolve()
+    folder = home.expanduser().resolve() / "clouds" / _digest([root, key])
+    stats = [(file.name, file.stat()) for file in files]
+    stamps = [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats]
+    path = folder / f"{_digest([VERSION, stamps])}.bin"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"):
+            (folder / "root").write_bytes(os.fsencode(root))  # its date is that of the last use
+            with contextlib.suppress(FileNotFoundError, ValueError):  # absent or damaged
+                if (store := Store(path)).facts:
+                    return store
+            for stale in [*folder.glob("*.bin"), *folder.glob(".*.partial")]:
+                stale.unlink()
+            _prune(folder.parent)
+            _write(path, records())
+    except OSError as error:
+        raise PcsegError(f"Cannot cache in {home}: {error}. Set PCSEG_CACHE_DIR.") from None
+    return Store(path)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:20]
+
+
+def _write(path: Path, records: Iterable[Record]) -> None:
+    index = []
+    with atomic_path(path) as temporary, temporary.open("wb") as file:
+        for facts, arrays in records:
+            places = {}
+            for name, array in arrays.items():
+                file.write(bytes(-file.tell() % 8))
+                places[name] = array.shape, array.dtype.str, file.tell()
+                file.write(np.ascontiguousarray(array).data)
+            index.append({**facts, "arrays": places})
+        text = json.dumps(index).encode()
+        file.write(text + len(text).to_bytes(8, "little"))
+
+
+def _prune(home: Path) -> None:
+    """Delete the stores unused for a month, or for a day if their data has gone."""
+    for note in home.glob("*/root"):
+        with contextlib.suppress(OSError):  # another process got there first
+            has_data = Path(os.fsdecode(note.read_bytes())).exists()
+            if time.time() - note.stat().st_mtime > (30 * DAY if has_data else DAY):
+                shutil.rmtree(note.parent)

@@ -1,0 +1,81 @@
+"""Axes, linear maps and voxels, for transforms and datasets alike."""
+
+import numpy as np
+
+from pcseg.errors import PcsegError, check_choice
+from pcseg.structures import PointCloud
+
+
+def axis_index(name: str) -> int:
+    """0, 1 or 2 for 'x', 'y' or 'z'."""
+    check_choice("axis", name, "xyz")
+    return "xyz".index(name)
+
+
+def check_positive(**options: float | None) -> None:
+    """Refuse an option that is set, but not to a finite number above zero."""
+    for name, value in options.items():
+        if value is not None and not (isinstance(value, int | float) and 0 < value < np.inf):
+            raise PcsegError(f"{name} must be a positive number, not {value!r}.")
+
+
+def rotation(axis: str, angle: float) -> np.ndarray:
+    """(3, 3) A right-handed turn by `angle` radians."""
+    i = axis_index(axis)
+    j, k = (i + 1) % 3, (i + 2) % 3
+    matrix = np.eye(3)
+    matrix[j, j] = matrix[k, k] = np.cos(angle)
+    matrix[k, j], matrix[j, k] = np.sin(angle), -np.sin(angle)
+    return matrix
+
+
+def upright(old_up: str, new_up: str) -> np.ndarray:
+    """(3, 3) The quarter turn, if any, that takes one up axis to the other."""
+    old, new = axis_index(old_up), axis_index(new_up)
+    matrix = np.eye(3)
+    if old != new:
+        matrix[[new, old]] = matrix[old], -matrix[new]
+    return matrix
+
+
+def mapped(cloud: PointCloud, matrix: np.ndarray) -> PointCloud:
+    """The cloud under a linear map. Its normals stay at right angles to the surface."""
+    fields = dict(cloud.fields)
+    if "normal" in fields:
+        normal = fields["normal"] @ np.linalg.inv(matrix).astype(np.float32)
+        length = np.sqrt(np.einsum("ij,ij->i", normal, normal))
+        fields["normal"] = normal / np.where(length > 0, length, 1)[:, None]
+    return PointCloud(cloud.pos @ matrix.T, fields)
+
+
+def bounds(pos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest and highest corner of (N, D) points; by column, which numpy does far faster."""
+    return np.array([x.min() for x in pos.T]), np.array([x.max() for x in pos.T])
+
+
+def voxel_members(
+    pos: np.ndarray, size: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Group points by voxel: voxel v holds `members[starts[v]:starts[v + 1]]`, in random order."""
+    keys = np.zeros(len(pos), np.int64)
+    for x in pos.T:
+        # The nudge keeps round coordinates off the walls, where rounding would pick their side.
+        steps = ((x - x.min()) / size + 1.234e-5).astype(np.int64)
+        if (int(keys.max()) + 1) * (int(steps.max()) + 1) >= 2**63:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * (steps.max() + 1) + steps
+    shuffled = rng.permutation(len(pos))
+    order, starts = grouped(keys[shuffled])
+    return shuffled[order], starts
+
+
+def grouped(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The stable order of `keys`, and where each run of equal keys starts in it, then its end."""
+    order = np.argsort(keys, kind="stable")
+    return order, np.r_[0, np.flatnonzero(np.diff(keys[order])) + 1, len(keys)]
+
+
+def ranges(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """Every `arange(start, stop)`, end to end."""
+    sizes = stops - starts
+    return np.repeat(stops - sizes.cumsum(), sizes) + np.arange(sizes.sum())

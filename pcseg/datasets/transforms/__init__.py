@@ -1,0 +1,20 @@
+"""Callables `(cloud, rng) -> cloud`. None of them changes the cloud that it is given."""
+
+from pcseg.datasets.transforms.colour import DropColour
+from pcseg.datasets.transforms.motion import Jitter, RandomScale, RandomShift
+from pcseg.datasets.transforms.normalise import Ground, UnitBall
+from pcseg.datasets.transforms.rotation import RandomRotate, RandomTilt
+from pcseg.datasets.transforms.sampling import SamplePoints, VoxelThin
+
+__all__ = [
+    "DropColour",
+    "Ground",
+    "Jitter",
+    "RandomRotate",
+    "RandomScale",
+    "RandomShift",
+    "RandomTilt",
+    "SamplePoints",
+    "UnitBall",
+    "VoxelThin",
+]
