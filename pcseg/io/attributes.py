@@ -83,7 +83,8 @@ def _is_packed(cloud: PointCloud, name: str) -> bool:
 
 def _unpacked(values: np.ndarray) -> np.ndarray:
     """(N,) the 0xAARRGGBB words of PCL, which it stores as integers or as the bits of floats."""
-    if values.dtype.kind == "f":
+    # Some ASCII files declare floats, and then spell opaque colours as integers.
+    if values.dtype.kind == "f" and not 0xFF000000 <= values.min() <= values.max() < 2**32:
         return values.astype(np.float32, copy=False).view(np.uint32)
     return values.astype(np.uint32, copy=False)
 

@@ -42,11 +42,13 @@ class Source:
         header: The format's own record of it, which only that format's writer uses.
         polygons: The faces, if it is a mesh.
         layout: The file's spelling and type of each axis and field, in the file's order.
+        count: The number of points.
     """
 
     header: Any = None
     polygons: Polygons | None = None
     layout: dict[str, tuple[str, np.dtype]] = field(default_factory=dict)
+    count: int | None = None
 
 
 def source_of(cloud: PointCloud) -> Source:
@@ -92,7 +94,7 @@ def to_cloud(columns: Columns, source: Source) -> PointCloud:
                 key = f"{stem}_{copies}"
             fields[key] = values.astype(values.dtype.newbyteorder("="), copy=False)
         layout[key] = (name, values.dtype.newbyteorder("="))
-    return PointCloud(pos, fields, dataclasses.replace(source, layout=layout))
+    return PointCloud(pos, fields, dataclasses.replace(source, layout=layout, count=len(pos)))
 
 
 def to_columns(cloud: PointCloud) -> Columns:
@@ -119,11 +121,6 @@ def flatten(columns: Columns) -> Columns:
         else:
             flat += [(f"{name}_{i}", v) for i, v in enumerate(values.reshape(len(values), -1).T)]
     return flat
-
-
-def columns_of(records: np.ndarray) -> Columns:
-    """Views of a structured array's columns."""
-    return [(name, records[name]) for name in records.dtype.names or ()]
 
 
 def cast_exactly(values: np.ndarray, dtype: Any) -> np.ndarray | None:

@@ -8,7 +8,7 @@ from types import ModuleType
 
 from pcseg.errors import PcsegError
 from pcseg.io.atomic import atomic_path
-from pcseg.io.columns import name_columns, unnamed_columns
+from pcseg.io.columns import name_columns, source_of, unnamed_columns
 from pcseg.io.limits import Budget
 from pcseg.structures.point_cloud import PointCloud
 
@@ -56,6 +56,8 @@ def write(path: str | Path, cloud: PointCloud) -> None:
         cloud = PointCloud(cloud.pos, cloud.fields, cloud.source)
         if not len(cloud):
             raise PcsegError("there are no points to write.")
+        if source_of(cloud).count not in (None, len(cloud)):
+            cloud.source = None  # its faces, grid and records describe other points
         with atomic_path(path) as temporary:
             module.write(temporary, cloud, path.suffix.lower())
     except PcsegError as error:

@@ -11,12 +11,10 @@ from pcseg.errors import PcsegError
 from pcseg.io.columns import Columns, cast_exactly
 from pcseg.io.limits import Budget, bytes_left, require_count
 
-_CHUNK = 2**16  # rows at a time: they stay in cache, and no second copy of a scan is made
 
-
-def chunks(count: int) -> Iterator[slice]:
-    """Slices that cover `count` rows."""
-    return (slice(start, min(start + _CHUNK, count)) for start in range(0, count, _CHUNK))
+def chunks(count: int, size: int = 2**15) -> Iterator[slice]:
+    """Slices that cover `count` rows, so that no second copy of a whole scan is made."""
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
 def header_lines(file: IO[bytes]) -> Iterator[str]:
@@ -115,6 +113,12 @@ def _parse_lines(
                 raise PcsegError(f"point {number} has {found} values, not {width}.") from None
         reason = str(error).partition(" at row")[0]
         raise PcsegError(f"a point is not made of numbers: {reason}.") from None
+
+
+def storable(values: np.ndarray) -> np.ndarray:
+    """The numbers in little-endian order, for a format that has no bool and no half."""
+    code = values.dtype.str[1:]
+    return values.astype("<" + {"b1": "u1", "f2": "f4"}.get(code, code), copy=False)
 
 
 def write_binary(file: IO[bytes], columns: Columns, byte_order: str = "<") -> None:

@@ -76,8 +76,9 @@ class _Parser:
     def _load(self, lines: list[str], dtype: type) -> np.ndarray:
         separator = self.layout.separator.strip(" ") or None
         table = np.loadtxt(lines, dtype, delimiter=separator, comments=None, quotechar='"', ndmin=2)
-        if table.shape[1] != len(self.types):
-            raise ValueError("wrong width")
+        # A quote that is never closed swallows the rows after it.
+        if table.shape[1] != len(self.types) or (dtype is object and len(table) != len(lines)):
+            raise ValueError("not one row of the layout's width per line")
         return table
 
     def _read_numbers(self, lines: list[str]) -> list[np.ndarray] | None:
@@ -97,16 +98,10 @@ class _Parser:
             return []
         try:
             table = self._load(list(rows.values()), object)
-            if len(table) != len(rows) and not self._has_whole_quotes(rows):
-                raise ValueError("a quote swallowed rows")
         except ValueError:
             table = np.array([self._split(line, number) for number, line in rows.items()], object)
         table = np.strings.strip(table.astype(np.dtypes.StringDType()))
         return [self._convert(cells, place, list(rows)) for place, cells in enumerate(table.T)]
-
-    @staticmethod
-    def _has_whole_quotes(rows: dict[int, str]) -> bool:
-        return sum(line.count('"') for line in rows.values()) % 2 == 0
 
     def _holds_point(self, line: str) -> bool:
         bare = line.strip()
@@ -180,6 +175,9 @@ def write(path: Path, cloud: PointCloud, suffix: str) -> None:
         return _map_text(_map_text(values, '"', '""'), r'(?s)^(|.*[\s,;|"#/].*)\Z', r'"\1"')
 
     columns = [(name, as_cells(values)) for name, values in flatten(to_columns(cloud))]
+    for place, (name, values) in enumerate(columns):
+        if name.lower() in ("rgb", "rgba") and values.dtype == np.float32:
+            columns[place] = name, values.view(np.uint32)  # as floats, opaque reds are all "nan"
     header = layout.separator.join(as_cells(np.array([name for name, _ in columns])))
     count = [] if layout.count is None else [str(len(cloud))]
     with path.open("wb") as file:

@@ -1,0 +1,192 @@
+"""NumPy's NPY and NPZ. Nothing is ever unpickled."""
+
+import contextlib
+import math
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from numpy.lib import format as npy
+
+from pcseg.errors import PcsegError
+from pcseg.io import records
+from pcseg.io.columns import (
+    AXES,
+    Columns,
+    Source,
+    default_names,
+    find_axes,
+    source_of,
+    to_cloud,
+    to_columns,
+)
+from pcseg.io.limits import Budget, require_count
+from pcseg.structures.point_cloud import PointCloud
+
+_POSITION_NAMES = (
+    "pos",
+    "xyz",
+    "points",
+    "point",
+    "coord",
+    "coords",
+    "positions",
+    "vertices",
+    "pc",
+    "data",
+    "arr_0",
+)
+
+
+@dataclass(frozen=True)
+class _Archive:
+    """How an NPZ file held its columns.
+
+    Attributes:
+        table: The array that gave the first `width` columns, or None if each had its own.
+        structured: Whether that array named them.
+        others: The arrays that do not have a row per point.
+    """
+
+    table: str | None = "pos"
+    width: int = 3
+    structured: bool = False
+    others: dict[str, np.ndarray] = field(default_factory=dict)
+    compression: int = zipfile.ZIP_STORED
+
+
+def read(path: Path, budget: Budget) -> PointCloud:
+    """Read an (N, 3 or more) or a structured array, or an archive of arrays by name."""
+    if path.suffix.lower() == ".npz":
+        return _read_archive(path, budget)
+    with path.open("rb") as file, _refusing_damage("NPY"):
+        rows, size = _peek(file, path.stat().st_size)
+        budget.admit(rows, size / max(rows, 1))
+        array = npy.read_array(file)
+    return to_cloud(_table_columns(array), Source())
+
+
+@contextlib.contextmanager
+def _refusing_damage(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except PcsegError:
+        raise
+    except (
+        ValueError,
+        TypeError,
+        SyntaxError,
+        EOFError,
+        RuntimeError,
+        tokenize.TokenError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise PcsegError(f"the file is truncated, or not {kind} ({error}).") from error
+
+
+def _peek(file: IO[bytes], file_size: int) -> tuple[int, int]:
+    """An array's rows and bytes, from its header."""
+    first_version = npy.read_magic(file) == (1, 0)
+    read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
+    shape, _, dtype = read_header(file)
+    if dtype.hasobject:
+        raise PcsegError("it holds pickled objects, which can run code. Save plain arrays.")
+    size = math.prod(shape) * dtype.itemsize
+    require_count(size, file_size - file.tell(), "bytes")
+    file.seek(0)
+    return shape[0] if shape else 1, size
+
+
+def _table_columns(array: np.ndarray) -> Columns:
+    if array.ndim == 1 and array.dtype.names:
+        columns: Columns = []
+        for name in array.dtype.names:
+            is_position = name.lower() in _POSITION_NAMES and array[name].shape[1:] == (3,)
+            if is_position and not find_axes(array.dtype.names):
+                columns += zip(AXES, array[name].T, strict=True)
+            else:
+                columns.append((name, array[name]))
+        return columns
+    # A few rows of very many columns are a cloud on its side.
+    if array.ndim != 2 or array.shape[1] < 3 or array.shape[1] > max(32, len(array)):
+        raise PcsegError(
+            f"expected an array of shape (points, 3 or more), but found {array.shape}."
+        )
+    return list(zip(default_names(array.shape[1]), array.T, strict=True))
+
+
+def _read_archive(path: Path, budget: Budget) -> PointCloud:
+    with _refusing_damage("NPZ"), zipfile.ZipFile(path) as archive, contextlib.ExitStack() as stack:
+        members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
+        files = {m.filename[:-4]: stack.enter_context(archive.open(m)) for m in members}
+        sizes = [_peek(file, m.file_size) for file, m in zip(files.values(), members, strict=True)]
+        rows = max((rows for rows, _ in sizes), default=0)
+        budget.admit(rows, sum(size for _, size in sizes) / max(rows, 1))
+        arrays = {name: npy.read_array(file) for name, file in files.items()}
+
+    table, columns, structured = None, [], False
+    if len(axes := find_axes(arrays)) == 3:
+        count = list(arrays.values())[axes[0]].size
+    else:
+        table = _find_table(arrays)
+        structured = bool(arrays[table].dtype.names)
+        columns = _table_columns(arrays.pop(table))
+        count = len(columns[0][1])
+    budget.admit(count, 0)
+    others = {name: array for name, array in arrays.items() if array.shape[:1] != (count,)}
+    header = _Archive(table, len(columns), structured, others, members[0].compress_type)
+    for name, array in arrays.items():
+        if name not in others:
+            columns.append((name, array[:, 0] if array.shape[1:] == (1,) else array))
+    return to_cloud(columns, Source(header))
+
+
+def _find_table(arrays: dict[str, np.ndarray]) -> str:
+    by_lower_case = {name.lower(): name for name in arrays}
+    known = [by_lower_case[name] for name in _POSITION_NAMES if name in by_lower_case]
+    tables = [n for n, a in arrays.items() if a.dtype.names or (a.ndim == 2 and a.shape[1] >= 3)]
+    if not known and len(tables) != 1:
+        found = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+        raise PcsegError(f"expected the positions in an array named 'pos', but found {found}.")
+    return [*known, *tables][0]
+
+
+def write(path: Path, cloud: PointCloud, suffix: str) -> None:
+    """Write NPY as one structured array, and NPZ as the source's arrays and one per added field."""
+    columns = [(n, v.astype(str) if v.dtype.hasobject else v) for n, v in to_columns(cloud)]
+    if suffix == ".npz":
+        return _write_archive(path, columns, source_of(cloud))
+    dtype = np.dtype([(name, v.dtype.newbyteorder("<"), v.shape[1:]) for name, v in columns])
+    start = npy.open_memmap(path, "w+", dtype, (len(cloud),)).offset  # this writes the header
+    with path.open("r+b") as file:
+        file.seek(start)
+        records.write_binary(file, columns)
+
+
+def _write_archive(path: Path, columns: Columns, source: Source) -> None:
+    header = source.header
+    if not isinstance(header, _Archive):
+        header = _Archive(None if find_axes(name for name, _ in columns) != [0, 1, 2] else "pos")
+    arrays = dict(header.others)
+    if header.table is not None:
+        # Columns that were dropped since must not let later ones slide into the table.
+        own = {name for name, _ in list(source.layout.values())[: header.width]} or set(AXES)
+        table = [(name, values) for name, values in columns if name in own]
+        columns = [(name, values) for name, values in columns if name not in own]
+        if header.structured:
+            dtype = [(name, values.dtype, values.shape[1:]) for name, values in table]
+            arrays[header.table] = np.rec.fromarrays(
+                [values for _, values in table], np.dtype(dtype)
+            )
+        else:
+            arrays[header.table] = np.stack([values for _, values in table], axis=1)
+    with zipfile.ZipFile(path, "w", header.compression) as archive:
+        for name, array in (arrays | dict(columns)).items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                npy.write_array(file, array, allow_pickle=False)
