@@ -1,0 +1,115 @@
+"""A view of a cloud from above and aside, drawn with a depth buffer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcseg.errors import PcsegError
+
+_MOST_POINTS = 1_500_000
+_WIDTH, _HEIGHT = 760, 640
+_FLAT = 0.12  # height over width, below which a scan is seen nearly from above
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Which point each pixel shows, so that every colouring is one look-up.
+
+    Attributes:
+        rows: (H, W) the point at each pixel, or -1.
+        shade: (H, W) from 0 to 1, darker just behind an edge.
+        opened: Whether a room's ceiling and near walls were left out.
+    """
+
+    rows: np.ndarray
+    shade: np.ndarray
+    opened: bool
+
+    def paint(self, colours: np.ndarray) -> np.ndarray:
+        """(H, W, 3) uint8 on white, from the (H, W, 3) colours of `rows`."""
+        return np.where(self.rows[..., None] < 0, 255, colours * self.shade[..., None]).astype("u1")
+
+
+def look_at(pos: np.ndarray, up: int, may_open: bool) -> View:
+    """View (N, 3) positions whose axis `up` points up. `may_open` lets one see into a room."""
+    rows = np.flatnonzero(np.isfinite(pos).all(1))
+    if not len(rows):
+        raise PcsegError("The cloud has no point with finite coordinates to draw.")
+    if len(rows) > _MOST_POINTS:
+        rows = rows[np.random.default_rng(0).random(len(rows)) < _MOST_POINTS / len(rows)]
+    points = pos[rows][:, [(up + 1) % 3, (up + 2) % 3, up]]
+    low, high = np.quantile(points[:: len(points) // 50_000 + 1], [0.002, 0.998], axis=0)
+    size = (high - low).max() or 1.0
+    if high[1] - low[1] > high[0] - low[0] and may_open:  # the long side goes across the picture
+        points, low, high = (a[..., [1, 0, 2]] * [1, -1, 1] for a in (points, low, high))
+        low, high = np.minimum(low, high), np.maximum(low, high)
+    points, extent = (points - low) / size, (high - low) / size
+    # A few stray returns far from the rest would shrink the scan to a dot.
+    shown = (np.abs(points - extent / 2) < extent / 2 + 0.3).all(1)
+    opened = may_open and _has_ceiling(points, extent)
+    if opened:
+        near_wall = (points[:, :2] < 0.07 * extent[:2].min() + 0.02).any(1)
+        shown &= points[:, 2] < np.where(near_wall, 0.1, 0.8) * extent[2]
+    rows, points = rows[shown], points[shown]
+    flat = may_open and extent[2] < _FLAT
+    axes = _camera(*((10, 60) if flat else (25, 45) if opened else (35, 25)))
+    pixels, depth = _rasterise(points @ axes.T)
+    return View(np.where(pixels < 0, -1, rows[pixels]), _shade(depth), opened)
+
+
+def _has_ceiling(points: np.ndarray, extent: np.ndarray) -> bool:
+    """Whether most of the ground plan has points both at the very bottom and near the top."""
+    if not extent.all():
+        return False
+    cells = np.clip(points[:, :2] / extent[:2] * 24, 0, 23).astype(int) @ [24, 1]
+    level = points[:, 2] / extent[2]
+    plan, floor, top = (
+        np.bincount(cells[m], minlength=576) > 0 for m in (..., level < 0.1, level > 0.8)
+    )
+    return bool((floor & top).sum() > 0.4 * plan.sum())
+
+
+def _camera(turn: float, tilt: float) -> np.ndarray:
+    """(3, 3) the directions right, down and away, for a camera at low x and y."""
+    turn, tilt = np.radians([turn, tilt])
+    right = np.array([np.cos(turn), -np.sin(turn), 0])
+    away = np.array([np.sin(turn) * np.cos(tilt), np.cos(turn) * np.cos(tilt), -np.sin(tilt)])
+    return np.stack([right, np.cross(away, right), away])
+
+
+def _rasterise(seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The nearest point at each pixel or -1, and its depth in pixels, each (H, W)."""
+    seen = seen - seen.min(0)
+    seen *= 1 / (max(seen[:, 0].max() / _WIDTH, seen[:, 1].max() / _HEIGHT) or 1)
+    column, row = seen[:, :2].astype(int).T
+    # Dots are as wide as it takes to close the gaps in the area that the cloud covers.
+    covered = 256 * np.count_nonzero(np.bincount(row // 16 * _WIDTH + column // 16))
+    radius = float(np.clip(1.05 * np.sqrt(covered / len(seen)), 1, 6))
+    margin = int(radius) + 4
+    shape = (
+        max(row.max(), _HEIGHT // 4) + 1 + 2 * margin,
+        max(column.max(), _WIDTH // 2) + 1 + 2 * margin,
+    )
+    row, column = row + (shape[0] - row.max()) // 2, column + (shape[1] - column.max()) // 2
+
+    # Depth in the high bits and the point in the low, so that one minimum finds both.
+    nothing = np.int64(2**62)
+    centres = np.full(shape, nothing)
+    keys = (np.minimum(seen[:, 2], 2**24) * 16).astype(np.int64) << 32 | np.arange(len(seen))
+    np.minimum.at(centres.reshape(-1), row * shape[1] + column, keys)
+    nearest = centres.copy()
+    for down, across in np.argwhere(np.ones((2 * margin + 1,) * 2)) - margin:
+        if 0 < (distance := np.hypot(down, across)) <= radius:
+            # Each dot falls away from its centre, like a ball.
+            drop = int(16 * distance**2 / radius) << 32
+            np.minimum(nearest, np.roll(centres, (down, across), (0, 1)) + drop, out=nearest)
+    empty = nearest >= nothing
+    return np.where(empty, -1, nearest & 0xFFFFFFFF), np.where(empty, np.nan, (nearest >> 32) / 16)
+
+
+def _shade(depth: np.ndarray) -> np.ndarray:
+    """Eye-dome lighting: a pixel is darker the further it lies behind its neighbours."""
+    behind = np.zeros(depth.shape)
+    for shift in ((2, 0), (-2, 0), (0, 2), (0, -2)):
+        behind += np.clip(np.nan_to_num(depth - np.roll(depth, shift, (0, 1))), 0, 16)
+    return 0.5 + 0.5 * np.exp(-behind / 24)
