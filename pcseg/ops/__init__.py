@@ -1,25 +1,42 @@
 """Operations on packed clouds. The tensors' device picks each one's kernel."""
 
+from pcseg.ops.dense import batch_norm_relu, full_precision, linear
 from pcseg.ops.dispatch import backend_of, choose_backend, register_kernel
 from pcseg.ops.gathering import ThreeNN, group, interpolate
+from pcseg.ops.group_layers import Groups, group_mlp, group_moments
+from pcseg.ops.interpolations import Gaussian, Interpolation, Trilinear
 from pcseg.ops.neighbours import KNN, BallQuery, Neighbours, ball_query, knn
-from pcseg.ops.pooling import pair_pool, segment_pool
+from pcseg.ops.pooling import pair_layer_pool, pair_pool, segment_pool
 from pcseg.ops.sampling import FarthestPointSampler, farthest_point_sample
+from pcseg.ops.taps import TapMatrix, interp_conv, tap_matrix
 
 __all__ = [
     "KNN",
     "BallQuery",
     "FarthestPointSampler",
+    "Gaussian",
+    "Groups",
+    "Interpolation",
     "Neighbours",
+    "TapMatrix",
     "ThreeNN",
+    "Trilinear",
     "backend_of",
     "ball_query",
+    "batch_norm_relu",
     "choose_backend",
     "farthest_point_sample",
+    "full_precision",
     "group",
+    "group_mlp",
+    "group_moments",
+    "interp_conv",
     "interpolate",
     "knn",
+    "linear",
+    "pair_layer_pool",
     "pair_pool",
     "register_kernel",
     "segment_pool",
+    "tap_matrix",
 ]

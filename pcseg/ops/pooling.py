@@ -27,9 +27,21 @@ def pair_pool(p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor) ->
     Returns:
         (N, C), in the type of `p`.
     """
+    _check_pairs(p, offsets, q, partner_offsets)
+    return kernel("pair_pool", p, q)(p, offsets, q, partner_offsets)
+
+
+def pair_layer_pool(
+    p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor, weight: Tensor, bias: Tensor
+) -> Tensor:
+    """`pair_pool` with a further layer on each pair: weight (D, C), bias (D,), ReLU. (N, D)."""
+    _check_pairs(p, offsets, q, partner_offsets)
+    return kernel("pair_layer_pool", p, q)(p, offsets, q, partner_offsets, weight, bias)
+
+
+def _check_pairs(p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor) -> None:
     check_offsets(p, offsets)
     check_offsets(q, partner_offsets)
     check_same_clouds(offsets, partner_offsets)
     if p.shape[1] != q.shape[1]:
         raise PcsegError(f"p has {p.shape[1]} channels and q has {q.shape[1]}.")
-    return kernel("pair_pool", p, q)(p, offsets, q, partner_offsets)

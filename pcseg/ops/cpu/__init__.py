@@ -1,5 +1,25 @@
 """Numba kernels."""
 
-from pcseg.ops.cpu import neighbours, sampling
+from pcseg.ops.cpu import (
+    batch_norm,
+    gathering,
+    group_mlp,
+    interp_conv,
+    linear,
+    neighbours,
+    pooling,
+    sampling,
+    tap_matrix,
+)
 
-__all__ = ["neighbours", "sampling"]
+__all__ = [
+    "batch_norm",
+    "gathering",
+    "group_mlp",
+    "interp_conv",
+    "linear",
+    "neighbours",
+    "pooling",
+    "sampling",
+    "tap_matrix",
+]

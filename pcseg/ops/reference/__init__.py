@@ -1,5 +1,13 @@
 """Short, obvious PyTorch: the oracle of the other backends, and the fallback on any device."""
 
-from pcseg.ops.reference import gathering, neighbours, pooling, sampling
+from pcseg.ops.reference import (
+    dense,
+    gathering,
+    group_mlp,
+    interp_conv,
+    neighbours,
+    pooling,
+    sampling,
+)
 
-__all__ = ["gathering", "neighbours", "pooling", "sampling"]
+__all__ = ["dense", "gathering", "group_mlp", "interp_conv", "neighbours", "pooling", "sampling"]

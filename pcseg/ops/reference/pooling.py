@@ -1,5 +1,7 @@
 """Pooling over segments and over pairs."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 from torch.utils.checkpoint import checkpoint
@@ -18,12 +20,28 @@ def segment_pool(feat: Tensor, offsets: Tensor, reduce: str) -> Tensor:
 
 @register_kernel("pair_pool", "reference")
 def pair_pool(p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor) -> Tensor:
+    return _mean_over_pairs(p, offsets, q, partner_offsets, lambda pairs: pairs).to(p.dtype)
+
+
+@register_kernel("pair_layer_pool", "reference")
+def pair_layer_pool(
+    p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor, weight: Tensor, bias: Tensor
+) -> Tensor:
+    def layer(pairs: Tensor) -> Tensor:
+        return torch.nn.functional.linear(pairs, weight, bias).relu()
+
+    return _mean_over_pairs(p, offsets, q, partner_offsets, layer)
+
+
+def _mean_over_pairs(
+    p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor, then: Callable[..., Tensor]
+) -> Tensor:
     def pool(some_p: Tensor, cloud_q: Tensor) -> Tensor:
-        return (some_p[:, None] + cloud_q).relu().mean(1)
+        return then((some_p[:, None] + cloud_q).relu()).mean(1)
 
     # Pairs are made again in the backward pass, so that memory stays bounded.
     pooled = [
         checkpoint(pool, p[some], q[partners], use_reentrant=False)
         for some, partners in pieces(offsets, partner_offsets, p.shape[1])
     ]
-    return torch.cat(pooled).to(p.dtype)
+    return torch.cat(pooled)

@@ -1,0 +1,1 @@
+"""Lists of stages, from the input to ever fewer points."""

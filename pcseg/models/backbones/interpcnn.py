@@ -1,0 +1,136 @@
+"""InterpCNN (Mao, Wang and Li, ICCV 2019). The paper gives no widths: the configs' are ours."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from pcseg.errors import PcsegError
+from pcseg.models.backbones.base import Backbone, stage_from_config
+from pcseg.models.layers.bricks import BATCH_NORM, RELU, STANDARD, Bricks, Config
+from pcseg.models.layers.dense import Dense, NormAct
+from pcseg.registry import MODELS, OPS
+from pcseg.structures import PointBatch
+
+
+@MODELS.register_module()
+class InterpCNN(Backbone):
+    """A pointwise stem (stage 0), InterpConv stages, then with `global_widths` a global maximum.
+
+    Args:
+        stem_widths: Of an MLP on the position and the features.
+        stages: A `PointInception` or an `InterpConvStage` each.
+        conv: Options of every `InterpConv`, such as its interpolation. A stage's own come first.
+    """
+
+    def __init__(
+        self,
+        stem_widths: Sequence[int],
+        stages: Sequence[Config],
+        conv: Config | None = None,
+        global_widths: Sequence[int] | None = None,
+        norm_cfg: Config | None = BATCH_NORM,
+        act_cfg: Config | None = RELU,
+    ) -> None:
+        configs: list[Config] = [dict(type="Pointwise", widths=stem_widths)]
+        configs += [
+            {**stage, "conv": {**(conv or {}), **stage.get("conv", {})}} for stage in stages
+        ]
+        if global_widths:
+            configs.append(dict(type="GlobalAbstraction", widths=global_widths, use_xyz=False))
+        bricks = Bricks(norm_cfg, act_cfg)
+        super().__init__([stage_from_config(config, bricks=bricks) for config in configs])
+
+
+class InterpConvLayer(NormAct):
+    """InterpConv, norm, activation. With a 1x1x1 kernel it is a linear layer on the centres."""
+
+    def __init__(self, in_channels: int, out_channels: int, conv: Config, bricks: Bricks) -> None:
+        super().__init__(out_channels, bricks)
+        self.is_pointwise = conv.get("kernel_size") == 1 and conv.get("taps") is None
+        sizes = dict(in_channels=in_channels, out_channels=out_channels)
+        self.conv = MODELS.build(
+            dict(type="InterpConv", bias=bricks.norm_cfg is None) | sizes | conv
+        )
+
+    def forward(self, points: PointBatch, centres: PointBatch, rows: Tensor) -> Tensor:
+        """(M, out_channels) at `centres`, which are the `rows` (M,) of `points`."""
+        if not self.is_pointwise:
+            return self.finish(self.conv(points, centres))
+        weight = self.conv.weight[0].T
+        return self.finish(nn.functional.linear(points.feat[rows], weight, self.conv.bias))
+
+
+class InterpConvBlock(nn.Module):
+    """Reduce the channels pointwise, convolve, and expand them pointwise."""
+
+    def __init__(
+        self, in_channels: int, widths: Sequence[int], conv: Config, bricks: Bricks
+    ) -> None:
+        super().__init__()
+        self.reduce = Dense(in_channels, widths[0], bricks)
+        self.convolve = InterpConvLayer(widths[0], widths[1], conv, bricks)
+        self.expand = Dense(widths[1], widths[2], bricks)
+
+    def forward(self, points: PointBatch, centres: PointBatch, rows: Tensor) -> Tensor:
+        reduced = points.replace(feat=self.reduce(points.feat))
+        return self.expand(self.convolve(reduced, centres, rows))
+
+
+@MODELS.register_module()
+class PointInception(nn.Module):
+    """One InterpConv block per kernel length, at shared centres, concatenated.
+
+    Args:
+        widths: After each block's reduction, convolution and expansion.
+        conv: Further options of each `InterpConv`.
+    """
+
+    def __init__(
+        self,
+        in_channels: int,
+        sampler: Config,
+        kernel_lengths: Sequence[float],
+        widths: Sequence[int],
+        conv: Config | None = None,
+        bricks: Bricks = STANDARD,
+    ) -> None:
+        super().__init__()
+        if len(widths) != 3 or not kernel_lengths:
+            raise PcsegError("PointInception needs three widths and at least one kernel length.")
+        self.sampler = OPS.build(sampler)
+        self.branches = nn.ModuleList(
+            InterpConvBlock(in_channels, widths, {**(conv or {}), "kernel_length": length}, bricks)
+            for length in kernel_lengths
+        )
+        self.out_channels = len(kernel_lengths) * widths[-1]
+
+    def forward(self, points: PointBatch) -> PointBatch:
+        rows, offsets = self.sampler(points)
+        centres = points.take(rows, offsets)
+        branches = [branch(points, centres, rows) for branch in self.branches]
+        return centres.replace(feat=torch.cat(branches, 1))
+
+
+@MODELS.register_module()
+class InterpConvStage(nn.Module):
+    """One InterpConv onto fewer points: a step of the segmentation encoder."""
+
+    def __init__(
+        self,
+        in_channels: int,
+        sampler: Config,
+        kernel_length: float,
+        width: int,
+        conv: Config | None = None,
+        bricks: Bricks = STANDARD,
+    ) -> None:
+        super().__init__()
+        self.sampler, self.out_channels = OPS.build(sampler), width
+        conv = {**(conv or {}), "kernel_length": kernel_length}
+        self.layer = InterpConvLayer(in_channels, width, conv, bricks)
+
+    def forward(self, points: PointBatch) -> PointBatch:
+        rows, offsets = self.sampler(points)
+        centres = points.take(rows, offsets)
+        return centres.replace(feat=self.layer(points, centres, rows))

@@ -1,0 +1,43 @@
+"""Stages that need no neighbours."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+from pcseg import ops
+from pcseg.models.layers.bricks import STANDARD, Bricks
+from pcseg.models.layers.dense import MLP
+from pcseg.registry import MODELS
+from pcseg.structures import PointBatch
+
+
+@MODELS.register_module()
+class Pointwise(nn.Module):
+    """An MLP on each point's features, and with `use_xyz` its position before them."""
+
+    def __init__(
+        self,
+        in_channels: int,
+        widths: Sequence[int],
+        use_xyz: bool = True,
+        bricks: Bricks = STANDARD,
+    ) -> None:
+        super().__init__()
+        self.use_xyz = use_xyz
+        self.mlp = MLP(3 * use_xyz + in_channels, widths, bricks)
+        self.out_channels = self.mlp.out_channels
+
+    def forward(self, points: PointBatch) -> PointBatch:
+        feat = torch.cat([points.pos, points.feat], 1) if self.use_xyz else points.feat
+        return points.replace(feat=self.mlp(feat))
+
+
+@MODELS.register_module()
+class GlobalAbstraction(Pointwise):
+    """`Pointwise`, then the maximum over each cloud: one point per cloud, at the origin."""
+
+    def forward(self, points: PointBatch) -> PointBatch:
+        feat = ops.segment_pool(super().forward(points).feat, points.offsets, "max")
+        pos = points.pos.new_zeros(len(points), 3)
+        return PointBatch(pos, feat, torch.arange(len(points) + 1), category=points.category)

@@ -1,0 +1,1 @@
+"""Building blocks of backbones, necks and heads."""

@@ -1,0 +1,61 @@
+"""The norm and the activation that follow each layer, as a config names them."""
+
+import importlib
+import importlib.util
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from torch import nn
+
+from pcseg.errors import PcsegError, suggest
+from pcseg.registry import MODELS
+
+Config = Mapping[str, Any]
+BATCH_NORM: Config = dict(type="BN1d")
+RELU: Config = dict(type="ReLU")
+
+MODELS.register_module("BN1d", module=nn.BatchNorm1d)
+MODELS.register_module("ReLU", module=nn.ReLU)
+_FOR_IMAGES = (nn.BatchNorm2d, nn.BatchNorm3d, nn.modules.instancenorm._InstanceNorm)
+
+
+class Bricks(NamedTuple):
+    """Makes norms and activations from mmcv-style configs. None leaves one out."""
+
+    norm_cfg: Config | None = BATCH_NORM
+    act_cfg: Config | None = RELU
+
+    def norm(self, channels: int) -> nn.Module:
+        if self.norm_cfg is None:
+            return nn.Identity()
+        options = dict(self.norm_cfg)
+        trains, kind = options.pop("requires_grad", True), _find(options.get("type"))
+        if issubclass(kind, _FOR_IMAGES):
+            raise PcsegError(
+                f"'{options['type']}' cannot normalise (points, channels). Use 'BN1d'."
+            )
+        width = {nn.GroupNorm: "num_channels", nn.LayerNorm: "normalized_shape"}
+        options[width.get(kind, "num_features")] = channels
+        return MODELS.build(options).requires_grad_(trains)
+
+    def activation(self) -> nn.Module:
+        if self.act_cfg is None:
+            return nn.Identity()
+        _find(self.act_cfg.get("type"))
+        return MODELS.build(dict(self.act_cfg))
+
+
+STANDARD = Bricks()
+
+
+def _find(name: Any) -> type:
+    # mmcv registers its bricks on import, which is slow: so only for a name that we lack.
+    has_mmcv = importlib.util.find_spec("mmcv") is not None
+    if MODELS.get(str(name)) is None and has_mmcv:
+        importlib.import_module("mmcv.cnn")
+    if (kind := MODELS.get(str(name))) is None:
+        extra = "" if has_mmcv else " mmcv's layers need the extra: pip install 'pcseg[mmcv]'."
+        raise PcsegError(
+            f"Unknown layer type {name!r}. {suggest(str(name), MODELS.names())}{extra}"
+        )
+    return kind

@@ -1,0 +1,115 @@
+"""Layers that treat each point alone."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from pcseg import ops
+from pcseg.errors import PcsegError
+from pcseg.models.layers import batch_norm
+from pcseg.models.layers.bricks import STANDARD, Bricks
+
+
+class Moments(NamedTuple):
+    """The mean (C,) and biased covariance (C, C) of some rows, and their number."""
+
+    mean: Tensor
+    covariance: Tensor
+    rows: int
+
+    @classmethod
+    def from_sums(cls, total: Tensor, gram: Tensor, rows: int) -> "Moments":
+        """From the sum of the rows (C,) and of their outer products (C, C)."""
+        mean = total / rows
+        return cls(mean, gram / rows - mean.outer(mean), rows)
+
+
+class NormAct(nn.Module):
+    """The base of a layer that ends in a norm and an activation."""
+
+    def __init__(self, out_channels: int, bricks: Bricks) -> None:
+        super().__init__()
+        self.out_channels = out_channels
+        self.norm: Any = bricks.norm(out_channels)
+        self.act = bricks.activation()
+
+    @property
+    def is_fusable(self) -> bool:
+        """Whether it ends in the BatchNorm and ReLU that the fused paths know."""
+        return batch_norm.can_fold(self.norm) and type(self.act) is nn.ReLU
+
+    def finish(self, x: Tensor) -> Tensor:
+        """Apply the norm and the activation to x (N, C)."""
+        norm, statistics = self.norm, None
+        if not batch_norm.can_fold(norm):
+            return self.act(norm(x))
+        if batch_norm.needs_statistics(norm, len(x)):
+            if self.is_fusable and not batch_norm.is_synchronised(norm):
+                x, mean, variance = ops.batch_norm_relu(x, norm.weight, norm.bias, norm.eps)
+                batch_norm.track(norm, mean, variance, len(x))
+                return x
+            variance, mean = torch.var_mean(x.to(norm.weight.dtype), 0, correction=0)
+            statistics = mean, variance
+        scale, shift = batch_norm.scale_and_shift(norm, statistics, len(x))
+        normalised = torch.addcmul(shift, x, scale).to(x.dtype)
+        return normalised.relu_() if self.is_fusable else self.act(normalised)
+
+
+class Dense(NormAct):
+    """Linear, norm, activation: (N, in_channels) to (N, out_channels)."""
+
+    def __init__(self, in_channels: int, out_channels: int, bricks: Bricks = STANDARD) -> None:
+        if in_channels < 1 or out_channels < 1:
+            raise PcsegError(f"A layer cannot go from {in_channels} to {out_channels} channels.")
+        super().__init__(out_channels, bricks)
+        self.linear = nn.Linear(in_channels, out_channels, bias=bricks.norm_cfg is None)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self.is_fusable and not self.needs_moments(len(x)):
+            return ops.linear(x, *self.folded(), relu=True)
+        return self.finish(ops.linear(x, self.linear.weight, self.linear.bias))
+
+    def needs_moments(self, rows: int) -> bool:
+        """Whether `folded` must be told the moments of an input of so many rows."""
+        return batch_norm.needs_statistics(self.norm, rows)
+
+    def scale_and_shift(self, inputs: Moments | None = None) -> tuple[Tensor, Tensor]:
+        """The norm's effect on the linear layer's output, given the moments of its input."""
+        if inputs is None:
+            return batch_norm.scale_and_shift(self.norm)
+        weight = self.linear.weight
+        variance = (weight @ inputs.covariance * weight).sum(1).clamp_min(0)
+        return batch_norm.scale_and_shift(self.norm, (weight @ inputs.mean, variance), inputs.rows)
+
+    def folded(self, inputs: Moments | None = None) -> tuple[Tensor, Tensor]:
+        """One weight (out, in) and bias (out,) that do the linear layer and the norm."""
+        scale, shift = self.scale_and_shift(inputs)
+        return self.linear.weight * scale[:, None], shift
+
+
+class MLP(nn.Module):
+    """`Dense` layers in a row. With no widths it changes nothing."""
+
+    def __init__(self, in_channels: int, widths: Sequence[int], bricks: Bricks = STANDARD) -> None:
+        super().__init__()
+        if not isinstance(widths, Sequence) or not all(isinstance(w, int) for w in widths):
+            raise PcsegError(f"Widths are whole numbers, such as (64, 64, 128), not {widths!r}.")
+        sizes = [in_channels, *widths]
+        self.out_channels = sizes[-1]
+        self.layers: Any = nn.ModuleList(Dense(a, b, bricks) for a, b in itertools.pairwise(sizes))
+
+    def forward(self, x: Tensor) -> Tensor:
+        for layer in self.layers:
+            x = layer(x)
+        return x
+
+    def after_first_linear(self, x: Tensor) -> Tensor:
+        """The rest of the MLP, for a caller with a cheaper way to the first product."""
+        first, *others = self.layers
+        x = first.finish(x if first.linear.bias is None else x + first.linear.bias)
+        for layer in others:
+            x = layer(x)
+        return x

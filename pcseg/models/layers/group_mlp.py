@@ -1,0 +1,71 @@
+"""PointNet on each group: an MLP on [offset from the centre, features], then the maximum."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from pcseg import ops
+from pcseg.errors import PcsegError
+from pcseg.models.layers.bricks import STANDARD, Bricks
+from pcseg.models.layers.dense import MLP, Moments
+
+
+class GroupMLP(MLP):
+    """Maps the features of N points, (N, in_channels), to those of M groups, (M, widths[-1])."""
+
+    def __init__(self, in_channels: int, widths: Sequence[int], bricks: Bricks = STANDARD) -> None:
+        if not widths:
+            raise PcsegError("A group's MLP needs at least one width.")
+        super().__init__(3 + in_channels, widths, bricks)
+
+    def forward(self, feat: Tensor, groups: ops.Groups) -> Tensor:  # type: ignore[override]
+        weight = self.layers[0].linear.weight
+        if (
+            len(self.layers) > 1
+            and all(layer.is_fusable for layer in self.layers)
+            and not groups.pos.requires_grad
+            and ops.backend_of("group_mlp", groups.pos, weight) != "reference"
+        ):
+            with ops.full_precision(feat):
+                return self._fused(feat.to(weight.dtype), groups)
+
+        # A linear layer commutes with gathering, so the features pass it once per point.
+        delta = ops.group(groups.pos, groups.rows) - groups.centres[:, None]
+        x = ops.linear(delta.flatten(0, 1).to(weight.dtype), weight[:, :3])
+        if feat.shape[1]:
+            x = x + ops.group(ops.linear(feat, weight[:, 3:]), groups.rows).flatten(0, 1)
+        return self.after_first_linear(x).unflatten(0, groups.rows.shape).max(1).values
+
+    def _fused(self, feat: Tensor, groups: ops.Groups) -> Tensor:
+        """Fold each BatchNorm into its layer, with one pass over the groups for its statistics."""
+        first, *middle, last = self.layers
+        rows = groups.rows.numel()
+        inputs = _input_moments(feat, groups) if first.needs_moments(rows) else None
+        weight, bias = first.folded(inputs)
+        per_point = ops.linear(feat, weight[:, 3:]) if feat.shape[1] else None
+        layers = [(weight[:, :3], bias)]
+
+        def run(wants_moments: bool, final: Tensor | None = None) -> tuple[Moments | None, Tensor]:
+            total, gram, maximum = ops.group_mlp(groups, per_point, layers, final, wants_moments)
+            return Moments.from_sums(total, gram, rows) if wants_moments else None, maximum
+
+        for layer in middle:
+            layers.append(layer.folded(run(True)[0] if layer.needs_moments(rows) else None))
+        # The last norm is monotonic, so it can follow the maximum: or the minimum, if it falls.
+        sign = torch.where(last.norm.weight < 0, -1.0, 1.0)
+        inputs, maximum = run(last.needs_moments(rows), last.linear.weight * sign[:, None])
+        scale, shift = last.scale_and_shift(inputs)
+        return torch.addcmul(shift, maximum, scale * sign).relu_()
+
+
+def _input_moments(feat: Tensor, groups: ops.Groups) -> Moments:
+    """The moments of [offset, features] over all slots, from sums per point."""
+    slots, offsets, offset_gram = ops.group_moments(groups)
+    rows = groups.rows.numel()
+    feat_mean, offset_mean = slots @ feat / rows, offsets.sum(0) / rows
+    centred = feat - feat_mean
+    cross = offsets.T @ centred / rows
+    top = torch.cat([offset_gram / rows - offset_mean.outer(offset_mean), cross], 1)
+    bottom = torch.cat([cross.T, centred.T @ (centred * slots[:, None]) / rows], 1)
+    return Moments(torch.cat([offset_mean, feat_mean]), torch.cat([top, bottom]), rows)

@@ -1,0 +1,69 @@
+"""A layer on pairs of rows that never forms a pair."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from pcseg import ops
+from pcseg.models.layers.bricks import STANDARD, Bricks
+from pcseg.models.layers.dense import Dense, Moments
+from pcseg.structures.point_batch import segment_of_row
+
+
+class Partners(NamedTuple):
+    """The rows (P,) that all rows of their cloud are paired with, packed by `offsets` (B + 1,)."""
+
+    rows: Tensor
+    offsets: Tensor
+
+
+class PairLayer(Dense):
+    """Linear, BatchNorm and ReLU on [x_i, x_j], or if `symmetric` on x_i + x_j.
+
+    It returns p (N, out) and q (P, out), such that the layer's output is relu(p_i + q_j).
+    """
+
+    def __init__(
+        self, in_channels: int, out_channels: int, has_norm: bool, symmetric: bool = False
+    ) -> None:
+        bricks = STANDARD if has_norm else Bricks(norm_cfg=None)
+        super().__init__(in_channels * (1 if symmetric else 2), out_channels, bricks)
+        self.has_norm, self.symmetric = has_norm, symmetric
+
+    def forward(  # type: ignore[override]
+        self, x: Tensor, offsets: Tensor, partners: Partners
+    ) -> tuple[Tensor, Tensor]:
+        weight: Tensor = self.linear.weight
+        bias: Tensor = self.linear.bias
+        x = x.to(weight.dtype)
+        others = x.index_select(0, partners.rows)
+        # Full precision, since p_i + q_j is often a small difference of two positions.
+        with ops.full_precision(x):
+            if self.has_norm:
+                pairs = int(offsets.diff() @ partners.offsets.diff())
+                moments = None
+                if self.needs_moments(pairs):
+                    moments = _pair_moments(x, offsets, others, partners.offsets, pairs)
+                weight, bias = self.folded(moments)
+            own_weight, other_weight = (weight, weight) if self.symmetric else weight.chunk(2, 1)
+            return ops.linear(x, own_weight, bias), ops.linear(others, other_weight)
+
+
+def _pair_moments(
+    x: Tensor, offsets: Tensor, others: Tensor, other_offsets: Tensor, pairs: int
+) -> Moments:
+    """The moments of [x_i, others_j] over all pairs within a cloud, from sums per cloud."""
+
+    def side(rows: Tensor, own: Tensor, opposite: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        share = opposite.diff().to(rows, non_blocking=True) / pairs  # of the pairs, per row
+        share = share[segment_of_row(own, rows.device)]
+        mean = share @ rows
+        centred = rows - mean
+        return mean, centred.T @ (centred * share[:, None]), ops.segment_pool(centred, own, "sum")
+
+    mean, covariance, sums = side(x, offsets, other_offsets)
+    other_mean, other_covariance, other_sums = side(others, other_offsets, offsets)
+    cross = sums.T @ other_sums / pairs
+    blocks = torch.cat([covariance, cross], 1), torch.cat([cross.T, other_covariance], 1)
+    return Moments(torch.cat([mean, other_mean]), torch.cat(blocks), pairs)

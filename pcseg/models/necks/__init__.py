@@ -1,0 +1,1 @@
+"""Modules that follow a stage and keep its points."""

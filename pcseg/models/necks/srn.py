@@ -1,0 +1,98 @@
+"""Structural Relation Network (Duan, Zheng, Lu, Zhou and Tian, CVPR 2019)."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from pcseg import ops
+from pcseg.errors import PcsegError, check_choice
+from pcseg.models.layers.pair_layer import PairLayer, Partners
+from pcseg.registry import MODELS
+from pcseg.structures import PointBatch
+from pcseg.structures.point_batch import offsets_of, segment_of_row
+
+RELATIONS = ("geometry", "location")
+
+
+@MODELS.register_module()
+class SRN(nn.Module):
+    """Relate each region, with features u and position v, to the other regions of its cloud.
+
+        y_i = f(pool over j of h([g_u(u_i, u_j), g_v(v_i, v_j)]))        out_i = [u_i + y_i, v_i]
+
+    Args:
+        partners: How many regions j each one is related to. None means all.
+        random_partners: Draw them anew in each training step. Otherwise, and in evaluation, they
+            are the first in sampling order.
+        relations: 'geometry' (g_u), 'location' (g_v) or both.
+        fuse: 'residual' as above, or 'concat' for [y, u, v].
+        pool: 'mean' or 'sum'.
+        block: 'paper', where each g has BatchNorm and h is linear, so that no pair is stored; or
+            the authors' 'released' one, with g_u on u_i + u_j, no BatchNorm and a ReLU after h.
+        position: v is the centre of the 'region', or the 'point' itself.
+    """
+
+    per_stage = ("partners",)
+
+    def __init__(
+        self,
+        in_channels: int,
+        partners: int | None = None,
+        random_partners: bool = True,
+        relations: str | Sequence[str] = RELATIONS,
+        fuse: str = "residual",
+        pool: str = "mean",
+        block: str = "paper",
+        position: str = "region",
+    ) -> None:
+        super().__init__()
+        relations = [relations] if isinstance(relations, str) else relations
+        for relation in relations or [""]:
+            check_choice("SRN relation", relation, RELATIONS)
+        check_choice("SRN fuse", fuse, ["residual", "concat"])
+        check_choice("SRN pool", pool, ["mean", "sum"])
+        check_choice("SRN block", block, ["paper", "released"])
+        check_choice("SRN position", position, ["region", "point"])
+        if partners is not None and (not isinstance(partners, int) or partners < 1):
+            raise PcsegError(f"SRN's partners must be None or at least 1, not {partners!r}.")
+        self.partners, self.random_partners = partners, random_partners
+        self.fuse, self.pool, self.position = fuse, pool, position
+        self.is_released = block == "released"
+
+        d, has_norm = in_channels, not self.is_released
+        self.g_u = (
+            PairLayer(d, 2 * d, has_norm, self.is_released) if "geometry" in relations else None
+        )
+        self.g_v = PairLayer(3, 2 * d, has_norm) if "location" in relations else None
+        self.h = nn.Linear(2 * d * len(set(relations)), d)
+        self.f = nn.Linear(d, d)
+        self.out_channels = (2 * d if fuse == "concat" else d) + 3
+
+    def forward(self, level: PointBatch) -> PointBatch:
+        u, v = level.feat, level.region_centre if self.position == "region" else level.pos
+        partners = self._choose_partners(level)
+        inputs = [(g, x) for g, x in ((self.g_u, u), (self.g_v, v)) if g is not None]
+        halves = [g(x, level.offsets, partners) for g, x in inputs]
+        if self.is_released:
+            p, q = (torch.cat(side, 1) for side in zip(*halves, strict=True))
+            h = self.h.weight, self.h.bias
+            pooled = ops.pair_layer_pool(p, level.offsets, q, partners.offsets, *h)
+        else:  # a linear h commutes with the mean
+            means = [ops.pair_pool(p, level.offsets, q, partners.offsets) for p, q in halves]
+            pooled = ops.linear(torch.cat(means, 1), self.h.weight, self.h.bias)
+        if self.pool == "sum":
+            counts = partners.offsets.diff().to(u.device, non_blocking=True)
+            pooled = pooled * counts[level.cloud_of_point, None]
+        y = ops.linear(pooled, self.f.weight, self.f.bias, relu=True)
+        return level.replace(feat=torch.cat([y, u, v] if self.fuse == "concat" else [u + y, v], 1))
+
+    def _choose_partners(self, level: PointBatch) -> Partners:
+        sizes = level.sizes
+        offsets = offsets_of(sizes if self.partners is None else sizes.clamp_max(self.partners))
+        cloud = segment_of_row(offsets, offsets.device)
+        within: Tensor = torch.arange(len(cloud)) - offsets[cloud]
+        if self.training and self.random_partners and self.partners is not None:
+            within = torch.cat([torch.randperm(size)[: self.partners] for size in sizes.tolist()])
+        rows = level.offsets[cloud] + within
+        return Partners(rows.to(level.pos.device, non_blocking=True), offsets)

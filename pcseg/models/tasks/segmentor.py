@@ -1,0 +1,39 @@
+"""One class per point."""
+
+import functools
+
+import torch
+from torch import Tensor
+
+from pcseg.errors import PcsegError
+from pcseg.models.tasks.base import Task
+from pcseg.registry import MODELS
+from pcseg.structures import PointBatch, Prediction
+
+
+@MODELS.register_module()
+class Segmentor(Task):
+    """Part and scene segmentation. With `parts`, it predicts only those of a shape's category."""
+
+    def check(self, batch: PointBatch) -> None:
+        super().check(batch)
+        if not self.parts:
+            return
+        category = batch.category
+        if category is None or category.shape != (len(batch),):
+            raise PcsegError(f"A part model needs one category for each of {len(batch)} clouds.")
+        if category.is_cpu and not 0 <= category.min() <= category.max() < len(self.parts):
+            last = len(self.parts) - 1
+            raise PcsegError(f"Categories run from 0 to {last}, but got {category.tolist()}.")
+
+    def predictions(self, logits: Tensor, batch: PointBatch) -> list[Prediction]:
+        if self.parts:
+            is_foreign = self._is_foreign_part.to(logits.device, non_blocking=True)[batch.category]
+            logits = logits.masked_fill(is_foreign[batch.cloud_of_point], -torch.inf)
+        return [Prediction(rows) for rows in logits.split(batch.sizes.tolist())]
+
+    @functools.cached_property
+    def _is_foreign_part(self) -> Tensor:
+        """(categories, classes)."""
+        classes = range(self.num_classes)
+        return torch.tensor([[c not in own for c in classes] for own in self.parts or ()])

@@ -1,0 +1,108 @@
+"""Training-mode BatchNorm and ReLU, in two passes each way."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from numba import prange
+from torch import Tensor
+
+from pcseg.ops.cpu.jit import empty, jit, threads, zeros
+from pcseg.ops.cpu.tiles import add_to, leaf, padded, relu
+from pcseg.ops.cpu.vector import LANES, if_greater, load, store
+from pcseg.ops.dispatch import register_kernel
+
+RUN = 256  # rows summed in float32, before float64 takes over
+
+
+@register_kernel("batch_norm_relu", "cpu")
+def batch_norm_relu(
+    feat: Tensor, weight: Tensor, bias: Tensor, eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    out, mean, variance = _BatchNormReLU.apply(feat, weight, bias, eps)
+    return out.to(feat.dtype), mean, variance
+
+
+class _BatchNormReLU(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, feat: Tensor, weight: Tensor, bias: Tensor, eps: float
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        x, width = padded(feat), feat.shape[1]
+        sums = zeros(-(-len(x) // RUN), 2, x.shape[1])
+        threads()
+        _moments(sums, x)
+        # Measured from the first row, so that a large mean does not drown the variance.
+        offset, mean_square = sums.sum(0, dtype=np.float64) / len(x)
+        mean, variance = x[0] + offset, np.maximum(mean_square - offset**2, 0)
+        ctx.spread = np.sqrt(variance + eps)
+        gain, shift = padded(torch.stack([weight, bias]))
+        ctx.affine = np.stack([mean, gain / ctx.spread, shift]).astype(np.float32)
+        ctx.save_for_backward(feat)
+        out = empty(*x.shape)
+        _normalise(out, x, ctx.affine)
+        statistics = torch.from_numpy(mean[:width]).float(), torch.tensor(variance[:width]).float()
+        ctx.mark_non_differentiable(*statistics)
+        return torch.from_numpy(out[:, :width]), *statistics
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(ctx: Any, grad: Tensor, *_: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+        x, dy, width = padded(*ctx.saved_tensors), padded(grad), grad.shape[1]
+        sums = zeros(-(-len(x) // RUN), 2, x.shape[1])
+        threads()
+        _gradient_moments(sums, dy, x, ctx.affine)
+        grad_bias, with_input = sums.sum(0, dtype=np.float64)
+        through_statistics = np.stack([grad_bias, with_input / ctx.spread**2]) / len(x)
+        out = empty(*x.shape)
+        _input_gradient(out, dy, x, ctx.affine, through_statistics.astype(np.float32))
+        grad_weight = with_input / ctx.spread
+        grads = (torch.from_numpy(g[..., :width]).float() for g in (out, grad_weight, grad_bias))
+        return next(grads), next(grads), next(grads), None
+
+
+@leaf
+def _centred(x: np.ndarray, affine: np.ndarray, row: int, c: int) -> Any:
+    """A vector of x less its mean, and the same normalised."""
+    centred = load(x, (row, c)) - load(affine, (0, c))
+    return centred, centred * load(affine, (1, c)) + load(affine, (2, c))
+
+
+@jit(parallel=True)
+def _moments(sums: np.ndarray, x: np.ndarray) -> None:
+    for run in prange(len(sums)):
+        for row in range(run * RUN, min(len(x), run * RUN + RUN)):
+            for c in range(0, x.shape[1], LANES):
+                value = load(x, (row, c)) - load(x, (0, c))
+                add_to(sums, (run, 0, c), value)
+                add_to(sums, (run, 1, c), value * value)
+
+
+@jit(parallel=True)
+def _normalise(out: np.ndarray, x: np.ndarray, affine: np.ndarray) -> None:
+    for row in prange(len(x)):
+        for c in range(0, x.shape[1], LANES):
+            store(out, (row, c), relu(_centred(x, affine, row, c)[1]))
+
+
+@jit(parallel=True)
+def _gradient_moments(sums: np.ndarray, dy: np.ndarray, x: np.ndarray, affine: np.ndarray) -> None:
+    for run in prange(len(sums)):
+        for row in range(run * RUN, min(len(x), run * RUN + RUN)):
+            for c in range(0, x.shape[1], LANES):
+                centred, normalised = _centred(x, affine, row, c)
+                passed = if_greater(normalised, 0, load(dy, (row, c)), 0)
+                add_to(sums, (run, 0, c), passed)
+                add_to(sums, (run, 1, c), passed * centred)
+
+
+@jit(parallel=True)
+def _input_gradient(
+    out: np.ndarray, dy: np.ndarray, x: np.ndarray, affine: np.ndarray, correction: np.ndarray
+) -> None:
+    for row in prange(len(x)):
+        for c in range(0, x.shape[1], LANES):
+            centred, normalised = _centred(x, affine, row, c)
+            passed = if_greater(normalised, 0, load(dy, (row, c)), 0)
+            passed = passed - load(correction, (0, c)) - centred * load(correction, (1, c))
+            store(out, (row, c), passed * load(affine, (1, c)))

@@ -1,0 +1,36 @@
+"""Layers on single points. They are ops so that a backend can spare passes over long tensors."""
+
+import contextlib
+
+import torch
+from torch import Tensor
+
+from pcseg.errors import PcsegError
+from pcseg.ops.dispatch import kernel
+
+
+def linear(feat: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool = False) -> Tensor:
+    """feat (N, C) times the transpose of weight (D, C), plus bias (D,), then ReLU if asked."""
+    if feat.ndim != 2 or feat.shape[1] != weight.shape[1]:
+        raise PcsegError(f"Expected (N, {weight.shape[1]}) features, not {tuple(feat.shape)}.")
+    return kernel("linear", feat, weight)(feat, weight, bias, relu)
+
+
+def batch_norm_relu(
+    feat: Tensor, weight: Tensor, bias: Tensor, eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Training-mode BatchNorm of feat (N, C), then ReLU.
+
+    Returns:
+        The result (N, C), and the batch's mean (C,) and biased variance (C,) with no gradient.
+    """
+    if feat.ndim != 2 or not feat.shape[1:] == weight.shape == bias.shape:
+        raise PcsegError(f"Expected (N, {len(weight)}) features, not {tuple(feat.shape)}.")
+    return kernel("batch_norm_relu", feat)(feat, weight, bias, eps)
+
+
+def full_precision(like: Tensor) -> contextlib.AbstractContextManager:
+    """Suspend autocast on the device of `like`, for geometry and statistics."""
+    if not torch.amp.is_autocast_available(like.device.type):
+        return contextlib.nullcontext()
+    return torch.autocast(like.device.type, enabled=False)

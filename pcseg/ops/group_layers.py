@@ -1,0 +1,89 @@
+"""Run an MLP over every member of every group, without storing a row.
+
+BatchNorm stays outside. The statistics of a layer follow from the first two moments of its
+input, so a caller gets those, folds them into the layer, and asks again with one layer more.
+Autograd then carries the gradient through the statistics.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from torch import Tensor
+
+from pcseg.errors import PcsegError
+from pcseg.ops.checks import check_index, check_offsets
+from pcseg.ops.dispatch import kernel
+
+
+class Groups(NamedTuple):
+    """M groups of k slots among N points. Positions get no gradient.
+
+    Attributes:
+        pos: (N, 3).
+        centres: (M, 3), packed by `offsets` (B + 1,). Clouds share no points.
+        rows, found: (M, k) and (M,), as in `Neighbours`. A spare slot counts in every sum.
+    """
+
+    pos: Tensor
+    centres: Tensor
+    offsets: Tensor
+    rows: Tensor
+    found: Tensor
+
+
+class GroupOutput(NamedTuple):
+    """What `group_mlp` returns, with no channels in what was not asked for.
+
+    Attributes:
+        total: (C,) the sum of the last hidden activations a, over all M k slots.
+        gram: (C, C) the sum of their outer products.
+        maximum: (M, D) the maximum of a @ last.T in each group.
+    """
+
+    total: Tensor
+    gram: Tensor
+    maximum: Tensor
+
+
+def group_moments(groups: Groups) -> tuple[Tensor, Tensor, Tensor]:
+    """Sums of d, a slot's position minus its centre.
+
+    Returns:
+        How many slots hold each point (N,), the sum of d over those slots (N, 3), and the sum
+        of the outer products of d over all slots (3, 3).
+    """
+    _check(groups)
+    return kernel("group_moments", groups.pos)(groups)
+
+
+def group_mlp(
+    groups: Groups,
+    per_point: Tensor | None,
+    layers: Sequence[tuple[Tensor, Tensor]],
+    last: Tensor | None,
+    moments: bool,
+) -> GroupOutput:
+    """Apply linear layers, each followed by ReLU, to the slots' offsets from their centres.
+
+    Args:
+        per_point: (N, C) added to the first layer: its share from each point's features.
+        layers: Each layer's weight (out, in) and bias (out,). The first has 3 inputs.
+        last: (D, C) a final weight with no bias or ReLU, whose maximum is wanted.
+        moments: Whether `total` and `gram` are wanted.
+    """
+    _check(groups)
+    weights = [weight for weight, _ in layers]
+    weights.append(weights[-1].new_empty(0, len(weights[-1])) if last is None else last)
+    if [weight.shape[1] for weight in weights] != [3, *(len(weight) for weight in weights[:-1])]:
+        raise PcsegError(f"Weights {[tuple(w.shape) for w in weights]} do not chain from 3 inputs.")
+    if per_point is not None and per_point.shape != (len(groups.pos), len(weights[0])):
+        raise PcsegError(f"per_point {tuple(per_point.shape)} does not fit the first layer.")
+    run = kernel("group_mlp", groups.pos, weights[0])
+    return GroupOutput(*run(groups, per_point, layers, weights[-1], moments))
+
+
+def _check(groups: Groups) -> None:
+    check_offsets(groups.centres, groups.offsets)
+    check_index(groups.rows, len(groups.pos))
+    if not len(groups.centres) == len(groups.rows) == len(groups.found):
+        raise PcsegError(f"{len(groups.centres)} centres were given {len(groups.rows)} groups.")

@@ -1,0 +1,22 @@
+"""Layers on single points."""
+
+import torch
+from torch import Tensor
+
+from pcseg.ops.dispatch import register_kernel
+
+
+@register_kernel("linear", "reference")
+def linear(feat: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
+    out = torch.nn.functional.linear(feat, weight, bias)
+    return out.relu_() if relu else out
+
+
+@register_kernel("batch_norm_relu", "reference")
+def batch_norm_relu(
+    feat: Tensor, weight: Tensor, bias: Tensor, eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    # With a momentum of 1, the running statistics come back as the batch's own.
+    mean, unbiased = torch.zeros_like(weight), torch.ones_like(weight)
+    out = torch.nn.functional.batch_norm(feat, mean, unbiased, weight, bias, True, 1.0, eps)
+    return out.relu_(), mean, unbiased * (1 - 1 / len(feat))

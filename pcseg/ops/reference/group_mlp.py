@@ -1,0 +1,36 @@
+"""The MLP over groups, with every row stored."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from pcseg.ops.dispatch import register_kernel
+from pcseg.ops.group_layers import Groups
+
+
+def _offsets_from_centres(groups: Groups) -> Tensor:
+    return (groups.pos[groups.rows] - groups.centres[:, None]).detach()
+
+
+@register_kernel("group_moments", "reference")
+def group_moments(groups: Groups) -> tuple[Tensor, Tensor, Tensor]:
+    delta, rows = _offsets_from_centres(groups).flatten(0, 1), groups.rows.flatten()
+    slots = rows.bincount(minlength=len(groups.pos)).to(delta.dtype)
+    return slots, torch.zeros_like(groups.pos).index_add(0, rows, delta), delta.T @ delta
+
+
+@register_kernel("group_mlp", "reference")
+def group_mlp(
+    groups: Groups,
+    per_point: Tensor | None,
+    layers: Sequence[tuple[Tensor, Tensor]],
+    last: Tensor,
+    moments: bool,
+) -> tuple[Tensor, Tensor, Tensor]:
+    x = torch.nn.functional.linear(_offsets_from_centres(groups), *layers[0])
+    x = (x if per_point is None else x + per_point[groups.rows]).relu()
+    for layer in layers[1:]:
+        x = torch.nn.functional.linear(x, *layer).relu()
+    summed = x.flatten(0, 1)[:, : None if moments else 0]
+    return summed.sum(0), summed.T @ summed, (x @ last.T).max(1).values

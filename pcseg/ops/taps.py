@@ -1,0 +1,95 @@
+"""The two halves of InterpConv: a sparse matrix from the geometry, and its product."""
+
+from typing import NamedTuple
+
+from torch import Tensor
+
+from pcseg.errors import PcsegError, check_choice
+from pcseg.ops.checks import check_index, check_offsets, check_same_clouds, geometry
+from pcseg.ops.dispatch import kernel
+
+# On a lattice, rounding would otherwise count the points of the next cell.
+TRILINEAR_FLOOR = 1e-4
+
+
+class TapMatrix(NamedTuple):
+    """A sparse matrix of E entries, with a row for each of M centres times T taps.
+
+    Attributes:
+        starts: (M T + 1,) int64. Row `centre * T + tap` is the entries from its start to the next.
+        points: (E,) int64 rows of the points, rising within a row.
+        weights: (E,) each point's interpolation weight.
+    """
+
+    starts: Tensor
+    points: Tensor
+    weights: Tensor
+
+    def row_of_entry(self) -> Tensor:
+        """(E,) the row that each entry lies in."""
+        return self.starts.diff().repeat_interleave(output_size=len(self.points))
+
+    def row_sums(self, values: Tensor) -> Tensor:
+        """(M T,) the sum of `values` (E,) in each row."""
+        return values.new_zeros(len(self.starts) - 1).index_add(0, self.row_of_entry(), values)
+
+
+def tap_matrix(
+    pos: Tensor,
+    offsets: Tensor,
+    centres: Tensor,
+    centre_offsets: Tensor,
+    taps: Tensor,
+    shape: str,
+    width: float,
+) -> TapMatrix:
+    """Weigh every point around every tap of every centre. Nothing here has a gradient.
+
+    With d = (point - centre) - tap, the entries and their weights for each `shape` are:
+
+    - 'gaussian': s = |d|^2 / width^2 is below 9; the weight is exp(-s / 2).
+    - 'trilinear': the weight, the product of max(0, 1 - |d| / width) over the axes, exceeds 1e-4.
+    - 'box': |d| is below `width` on every axis; the weight is 1.
+
+    Args:
+        pos: (N, 3), packed by `offsets` (B + 1,).
+        centres: (M, 3), packed by `centre_offsets` (B + 1,).
+        taps: (T, 3) relative to a centre.
+    """
+    check_choice("interpolation shape", shape, ["gaussian", "trilinear", "box"])
+    check_same_clouds(offsets, centre_offsets)
+    if not width > 0 or taps.ndim != 2 or taps.shape[1] != 3 or not len(taps):
+        raise PcsegError(
+            f"Expected taps (T, 3) and a positive width: {tuple(taps.shape)}, {width}."
+        )
+    pos = geometry(pos, offsets)
+    centres, taps = geometry(centres, centre_offsets).to(pos), taps.detach().to(pos).contiguous()
+    run = kernel("tap_matrix", pos)
+    return TapMatrix(*run(pos, offsets, centres, centre_offsets, taps, shape, width))
+
+
+def interp_conv(
+    feat: Tensor, matrix: TapMatrix, scale: Tensor, centre_offsets: Tensor, weight: Tensor
+) -> Tensor:
+    """Sum over the taps t of scale[:, t] * (matrix @ feat)[:, t] @ weight[t].
+
+    Gradients reach `feat`, `weight`, `scale` and the matrix's weights.
+
+    Args:
+        feat: (N, C).
+        scale: (M, T) the normalisation of each row, packed by `centre_offsets` (B + 1,).
+            Clouds share no points.
+        weight: (T, C, D).
+
+    Returns:
+        (M, D).
+    """
+    check_offsets(scale, centre_offsets)
+    check_index(matrix.points, len(feat))
+    if (
+        weight.shape[:2] != (scale.shape[1], feat.shape[1])
+        or len(matrix.starts) != scale.numel() + 1
+    ):
+        shapes = f"feat {tuple(feat.shape)}, scale {tuple(scale.shape)}"
+        raise PcsegError(f"{shapes}, weight {tuple(weight.shape)} and the matrix do not fit.")
+    return kernel("interp_conv", feat, weight)(feat, matrix, scale, centre_offsets, weight)
