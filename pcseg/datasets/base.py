@@ -135,6 +135,11 @@ class PointDataset(Dataset):
             raise PcsegError(f"{type(self).__name__} needs a data folder: pass --data-root.")
         return Path(self.data_root).expanduser()
 
+    @cached_property
+    def task(self) -> str:
+        """'classification', 'part' or 'scene'."""
+        return self.labels()["task"]
+
     @property
     def metainfo(self) -> dict[str, Any]:
         """What a model and a metric must know, as plain values. It needs no data on disk."""
@@ -174,13 +179,12 @@ class PointDataset(Dataset):
         if not clouds:
             raise PcsegError(f"{self.root} has no {self.NOUN} for the split '{self.split}'.")
         for facts in clouds:
-            fields = [name for name in facts["arrays"] if name != "pos"]
-            features.check_fields(self.features, fields, facts["file"])
-        if len(clouds) < self.full_size():
+            features.check_offered(self.features, facts["offer"], facts["file"])
+        if len(clouds) < self.full_size() and not any("PARTIAL" in c for c in self.caveats):
             count = f"{len(clouds):,} of {self.full_size():,} {self.NOUN}"
             self.caveats.append(f"NOT the full benchmark: {count}.")
         for note in [*(note for facts in clouds for note in facts["notes"]), *self.caveats]:
-            print_log(f"{name} {self.split}: {note}", "current", logging.WARNING)
+            warn(f"{name} {self.split}: {note}")
         self._served(clouds)  # a holdout that cannot be made is refused now
         self._stores = stores
 
@@ -213,8 +217,8 @@ class PointDataset(Dataset):
         if not self.test_mode:
             return self.training_batch(index, np.random.default_rng([index, seed]))
         name, _, cloud, kind, *_ = self.entry(index)
-        label = cloud.fields.get("label", kind)
-        sample = self.sample_of(cloud, name, kind if "label" in cloud.fields else None)
+        label = kind if self.task == "classification" else cloud.fields["label"]
+        sample = self.sample_of(cloud, name, kind if self.task == "part" else None)
         return Sample(name, cloud, sample.views, np.array(label, np.int64), sample.category)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -241,11 +245,17 @@ class PointDataset(Dataset):
             arrays = {**entry.cloud.fields, "pos": entry.cloud.pos}
             if np.array_equal(narrow := entry.cloud.pos.astype(np.float32), entry.cloud.pos):
                 arrays["pos"] = narrow
-            if "label" in arrays:
+            if self.task != "classification":
                 arrays["label"] = arrays["label"].astype(np.int16)
+            offer = features.offered(entry.cloud)
             kind = None if entry.kind is None else int(entry.kind)
             facts = dict(name=entry.name, file=str(entry.file), kind=kind, notes=entry.notes)
-            yield {**facts, "group": entry.group or entry.name}, arrays
+            yield {**facts, "group": entry.group or entry.name, "offer": offer}, arrays
+
+
+def warn(message: str) -> None:
+    """Put a warning in the log of the run."""
+    print_log(message, "current", logging.WARNING)
 
 
 def stored_entry(store: Store, row: int) -> Entry:
@@ -268,6 +278,8 @@ def _check(entry: Entry, info: Mapping[str, Any]) -> None:
     if info["task"] != "scene" and entry.kind not in range(len(kinds)):
         raise PcsegError(f"{where} has the class {entry.kind}, not one of 0-{len(kinds) - 1}.")
     if info["task"] != "classification":
-        valid = info["parts"][entry.kind] if info["parts"] else range(len(info["classes"]))
+        valid = (
+            info["parts"][int(entry.kind or 0)] if info["parts"] else range(len(info["classes"]))
+        )
         if len(wrong := np.setdiff1d(cloud.fields["label"], [-1, *valid])):
             raise PcsegError(f"{where} has the label {wrong[0]:g}, not one of {list(valid)}.")

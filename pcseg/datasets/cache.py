@@ -15,10 +15,11 @@ import numpy as np
 import platformdirs
 from filelock import FileLock
 
+from pcseg.datasets.files import reading
 from pcseg.errors import PcsegError
 from pcseg.io.atomic import atomic_path
 
-VERSION = 1  # raise it whenever the same files would be cached differently
+VERSION = 2  # raise it whenever the same files would be cached differently
 DAY = 24 * 3600
 
 Record = tuple[dict[str, Any], dict[str, np.ndarray]]  # JSON-able facts, and named arrays
@@ -43,6 +44,13 @@ class Store:
         length = int.from_bytes(self._bytes[-8:].tobytes(), "little")
         return json.loads(self._bytes[-8 - length : -8].tobytes())
 
+    def is_whole(self) -> bool:
+        """Whether the file is there and has kept its index, which is written last."""
+        try:
+            return isinstance(self.facts, list)
+        except (FileNotFoundError, ValueError):
+            return False
+
     def arrays(self, index: int) -> dict[str, np.ndarray]:
         """One record's arrays, read-only and not copied."""
         return {
@@ -58,16 +66,14 @@ def cached(
     home = Path(os.environ.get("PCSEG_CACHE_DIR") or platformdirs.user_cache_dir("pcseg"))
     root = root.resolve()
     folder = home.expanduser().resolve() / "clouds" / _digest([root, key])
-    stats = [(file.name, file.stat()) for file in files]
-    stamps = [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats]
+    stamps = [_stamp(file) for file in files]
     path = folder / f"{_digest([VERSION, stamps])}.bin"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
             (folder / "root").write_bytes(os.fsencode(root))  # its date is that of the last use
-            with contextlib.suppress(FileNotFoundError, ValueError):  # absent or damaged
-                if (store := Store(path)).facts:
-                    return store
+            if (store := Store(path)).is_whole():
+                return store
             for stale in [*folder.glob("*.bin"), *folder.glob(".*.partial")]:
                 stale.unlink()
             _prune(folder.parent)
@@ -75,6 +81,12 @@ def cached(
     except OSError as error:
         raise PcsegError(f"Cannot cache in {home}: {error}. Set PCSEG_CACHE_DIR.") from None
     return Store(path)
+
+
+def _stamp(file: Path) -> tuple[str, int, int, int]:
+    with reading(file):
+        stat = file.stat()
+    return file.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
 
 
 def _digest(value: object) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 
 from pcseg.datasets import demo_designs
 from pcseg.datasets.base import Entry, Shard
+from pcseg.datasets.files import cloud_of
 from pcseg.datasets.geometry import check_positive
-from pcseg.datasets.meshes import sample_surface
 from pcseg.datasets.shapes import ShapeDataset, part_labels
 from pcseg.registry import DATASETS
 
@@ -45,6 +45,8 @@ class DemoShapes(ShapeDataset):
         return [Shard(key, [Path(__file__), Path(demo_designs.__file__)], self._generate)]
 
     def _generate(self) -> Iterator[Entry]:
+        import trimesh
+
         info = self.labels()
         for index in range(self.num_shapes):
             rng = np.random.default_rng([self.SPLITS.index(self.split), index])
@@ -55,10 +57,10 @@ class DemoShapes(ShapeDataset):
             for part, solid, size, centre, turn in design(rng):
                 corners.append((_unit_solid(solid) * size) @ turn.T + centre)
                 labels += [info["parts"][category][parts.index(part)]] * len(corners[-1])
-            vertices, name = np.concatenate(corners).reshape(-1, 3), f"{kind}/{self.split}{index}"
-            faces, seed = np.arange(len(vertices)).reshape(-1, 3), int(rng.integers(2**32))
-            cloud, face = sample_surface(vertices, faces, self.shape_points, name, seed)
-            cloud.fields["label"] = np.array(labels)[face]
+            mesh = trimesh.Trimesh(**trimesh.triangles.to_kwargs(np.vstack(corners)), process=False)
+            seed, name = int(rng.integers(2**32)), f"{kind}/{self.split}{index}"
+            pos, face = trimesh.sample.sample_surface(mesh, self.shape_points, seed=seed)[:2]
+            cloud = cloud_of(pos, normal=mesh.face_normals[face], label=np.array(labels)[face])
             yield Entry(name, Path(name), cloud, category)
 
 
@@ -73,7 +75,7 @@ def _unit_solid(name: str) -> np.ndarray:
         shade=[(1, 0), (0.4, 1)],
     )
     if name in outlines:
-        mesh = creation.revolve(outlines[name], sections=16)
+        mesh = creation.revolve(np.array(outlines[name]), sections=16)
     else:
         mesh = creation.box() if name == "box" else creation.icosphere(2)
     return np.roll((mesh.triangles - mesh.bounds.mean(axis=0)) / mesh.extents, -1, axis=2)

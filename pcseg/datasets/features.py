@@ -4,57 +4,52 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from pcseg import io
 from pcseg.errors import PcsegError
 from pcseg.structures import PointCloud
 
-# Features made of several fields. Any name not listed here or below is one field of the file.
-FIELDS_OF = {"colour": ("red", "green", "blue"), "normal": ("nx", "ny", "nz")}
-# Features made from the positions, and their widths.
-DERIVED = {"xyz": 3, "height": 1, "scene_xyz": 3}
+# Any other feature is one field of the file, by name.
+VECTORS = {"colour": io.colours, "normal": io.normals}
+DERIVED = {"xyz": 3, "height": 1, "scene_xyz": 3}  # made from the positions; their widths
 
 
 def width(features: Sequence[str]) -> int:
     """The number of channels that the features fill."""
-    return sum(DERIVED.get(name) or len(FIELDS_OF.get(name, [name])) for name in features)
+    return sum(3 if name in VECTORS else DERIVED.get(name, 1) for name in features)
 
 
-def check_fields(features: Sequence[str], fields: Collection[str], file: str) -> None:
-    """Refuse a file that lacks a field which the features need."""
-    for feature in features:
-        missing = [name for name in FIELDS_OF.get(feature, [feature]) if name not in fields]
-        if missing and feature not in DERIVED:
-            raise PcsegError(
-                f"{file} has no {', '.join(missing)}, which the feature '{feature}' needs. "
-                f"Its fields: {', '.join(fields) or 'none'}."
-            )
+def offered(cloud: PointCloud) -> list[str]:
+    """The features that a cloud's fields can give."""
+    vectors = {"colour": io.colour_fields(cloud), "normal": io.normal_fields(cloud)}
+    plain = [name for name in cloud.fields if name != "label" and name not in vectors]
+    return [*(name for name, fields in vectors.items() if fields), *plain]
+
+
+def check_offered(features: Sequence[str], offer: Collection[str], file: str) -> None:
+    """Refuse a file that lacks one of the features."""
+    for name in features:
+        if name not in offer and name not in DERIVED:
+            others = ", ".join(offer) or "positions only"
+            raise PcsegError(f"{file} has no '{name}', which is an input feature. It has {others}.")
 
 
 def gather(cloud: PointCloud, features: Sequence[str], file: str) -> dict[str, np.ndarray]:
-    """One (N, width) array per stored feature: `colour` as uint8, the others as float32."""
-    check_fields(features, cloud.fields, file)
+    """One (N, width) float32 array per stored feature. Colours run from 0 to 1."""
+    check_offered(features, offered(cloud), file)
     gathered = {}
-    for feature in features:
-        if feature not in DERIVED:
-            values = np.column_stack([cloud.fields[n] for n in FIELDS_OF.get(feature, [feature])])
-            numeric = values.dtype.kind in "buif" and values.shape[1] == width([feature])
-            if not numeric or not np.isfinite(values).all():
-                raise PcsegError(f"{file}: '{feature}' must be finite numbers, one per point.")
-            gathered[feature] = _bytes(values) if feature == "colour" else values.astype("f4")
+    for name in features:
+        if name in VECTORS:
+            gathered[name] = np.asarray(VECTORS[name](cloud))
+        elif name not in DERIVED:
+            values = cloud.fields[name]
+            if values.ndim != 1 or values.dtype.kind not in "buif" or not np.isfinite(values).all():
+                raise PcsegError(f"{file}: '{name}' must be one finite number per point.")
+            gathered[name] = values.astype(np.float32)[:, None]
     return gathered
 
 
 def channels(cloud: PointCloud, features: Sequence[str], up: int) -> np.ndarray:
     """(N, width) float32, from a cloud whose fields were gathered and then transformed."""
     columns = {**cloud.fields, "xyz": cloud.pos, "height": cloud.pos[:, up, None]}
-    chosen = [columns[name] / 255 if name == "colour" else columns[name] for name in features]
-    return np.concatenate([np.empty((len(cloud), 0)), *chosen], axis=1, dtype=np.float32)
-
-
-def _bytes(colour: np.ndarray) -> np.ndarray:
-    """Colours in 0-255. LAS often holds 8-bit values in 16-bit fields, so the values decide."""
-    brightest = colour.max()
-    if brightest > 255:
-        colour = colour // 256
-    elif brightest <= 1 and colour.dtype.kind == "f":
-        colour = colour * 255
-    return colour if colour.dtype == np.uint8 else colour.round().clip(0, 255).astype(np.uint8)
+    chosen = [np.empty((len(cloud), 0)), *(columns[name] for name in features)]
+    return np.concatenate(chosen, axis=1, dtype=np.float32)

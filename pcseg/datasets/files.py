@@ -3,15 +3,16 @@
 import contextlib
 import json
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 
-from pcseg.datasets.features import FIELDS_OF
 from pcseg.errors import PcsegError
 from pcseg.structures import PointCloud
+
+FIELDS_OF = {"colour": ("red", "green", "blue"), "normal": ("nx", "ny", "nz")}
 
 
 @contextlib.contextmanager
@@ -60,12 +61,15 @@ def read_json(path: Path) -> Any:
 
 
 def read_table(
-    path: Path, columns: int, delimiter: str | None = None, lines: Iterable[str] | None = None
+    path: Path, columns: int, delimiter: str | None = None, lines: Sequence[bytes] | None = None
 ) -> np.ndarray:
     """(N, columns) float32 from a text file, or from `lines` of it that were already read."""
     with reading(path), warnings.catch_warnings(action="ignore"):  # numpy warns of no data
-        source = path if lines is None else lines
+        source = path if lines is None else (line.decode("utf-8-sig") for line in lines)
         table = np.loadtxt(source, np.float32, delimiter=delimiter, ndmin=2, encoding="utf-8-sig")
+    if not np.isfinite(table).all():
+        row = np.argwhere(~np.isfinite(table))[0, 0]
+        raise PcsegError(f"{path}: a value is not finite in row {row + 1}.")
     return check_columns(path, table, columns)
 
 
@@ -78,21 +82,9 @@ def check_columns(path: Path, table: np.ndarray, columns: int) -> np.ndarray:
     return table
 
 
-def read_h5(path: Path, columns: int) -> dict[str, np.ndarray]:
-    """The arrays of an HDF5 file of n clouds, among them `data` (n, points, >= columns)."""
-    import h5py
-
-    with reading(path), h5py.File(path, "r", locking=False) as file:
-        arrays = {name: item[()] for name, item in file.items()}
-        data, label = arrays["data"], arrays["label"]
-        if data.ndim != 3 or data.shape[2] < columns or len(label) != len(data):
-            raise ValueError(f"data {data.shape} and label {label.shape} do not fit the layout")
-    return arrays
-
-
 def cloud_of(pos: np.ndarray, **fields: np.ndarray) -> PointCloud:
     """A cloud whose `colour` and `normal` (N, 3) are split into the fields that files have."""
-    split = {}
+    split: dict[str, np.ndarray] = {}
     for name, values in fields.items():
         columns = values.T if name in FIELDS_OF else [values]
         split.update(zip(FIELDS_OF.get(name, [name]), columns, strict=True))

@@ -12,8 +12,8 @@ from pcseg import io
 from pcseg.datasets import files
 from pcseg.datasets.base import Entry, Shard
 from pcseg.datasets.geometry import upright
-from pcseg.datasets.meshes import sample_surface
-from pcseg.datasets.shapes import ShapeDataset
+from pcseg.datasets.hdf5 import read_classified
+from pcseg.datasets.shapes import ShapeDataset, surface_of
 from pcseg.datasets.transforms import UnitBall
 from pcseg.errors import PcsegError, suggest
 from pcseg.registry import DATASETS
@@ -48,7 +48,7 @@ class ModelNet40(ShapeDataset):
         patterns = ["ply_data_*.h5", "modelnet40_t*.txt", "*/t*/*.off"]
         root, pattern = files.find_layout(self.root, patterns, ADVICE)
         if pattern.endswith("h5"):
-            read, listed = read_h5_classes, files.listed_files(root / f"{self.split}_files.txt")
+            read, listed = read_classified, files.listed_files(root / f"{self.split}_files.txt")
         elif pattern.endswith("txt"):
             ids = files.read_list(root / f"modelnet40_{self.split}.txt")
             read, listed = _read_text, [root / i.rpartition("_")[0] / f"{i}.txt" for i in ids]
@@ -56,16 +56,6 @@ class ModelNet40(ShapeDataset):
             read, listed = _read_meshes, files.visible(root, f"*/{self.split}/*.off")
         paths = [path for (path,) in self.present([[path] for path in listed])]
         return [Shard(self.split, paths, partial(read, paths))]
-
-
-def read_h5_classes(paths: Sequence[Path]) -> Iterator[Entry]:
-    """The clouds of HDF5 files with one class each."""
-    for path in paths:
-        arrays = files.read_h5(path, 3)
-        for row, points in enumerate(arrays["data"]):
-            normal = {"normal": arrays["normal"][row]} if "normal" in arrays else {}
-            cloud = files.cloud_of(points[:, :3], **normal)
-            yield Entry(f"{path.stem}/{row}", path, cloud, arrays["label"].flat[row])
 
 
 def _read_text(paths: Sequence[Path]) -> Iterator[Entry]:
@@ -83,9 +73,8 @@ def _read_text(paths: Sequence[Path]) -> Iterator[Entry]:
 def _read_meshes(paths: Sequence[Path]) -> Iterator[Entry]:
     for path in paths:
         mesh = io.read(path)
-        vertices = mesh.pos @ upright("z", "y").T
-        cloud, _ = sample_surface(vertices, mesh.source.faces, MESH_POINTS, str(path))
-        cloud = UnitBall()(cloud, np.random.default_rng(0))
+        mesh.pos = mesh.pos @ upright("z", "y").T
+        cloud = UnitBall()(surface_of(mesh, MESH_POINTS, str(path)), np.random.default_rng(0))
         cloud.pos = cloud.pos.astype(np.float32)  # it halves the cache
         yield Entry(path.stem, path, cloud, _class_of(path.parents[1]))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from pcseg.datasets import files
 from pcseg.datasets.base import Entry, Shard
+from pcseg.datasets.hdf5 import read_h5
 from pcseg.datasets.shapes import ShapeDataset, part_labels
 from pcseg.errors import PcsegError
 from pcseg.registry import DATASETS
@@ -21,6 +22,13 @@ SYNSETS = {
     "03948459": ("Pistol", 3), "04099429": ("Rocket", 3), "04225987": ("Skateboard", 3),
     "04379243": ("Table", 3),
 }  # fmt: skip
+# Split: the official lists that it serves, and those whose shapes it leaves out.
+LISTS: dict[str, tuple[list[str], list[str]]] = {
+    "train": (["train"], ["val", "test"]),
+    "val": (["val"], ["test"]),
+    "trainval": (["train", "val"], ["test"]),
+    "test": (["test"], []),
+}
 ADVICE = (
     "Download ShapeNet Part from https://shapenet.cs.stanford.edu/media/"
     "shapenetcore_partanno_segmentation_benchmark_v0_normal.zip and unpack it. Expected: "
@@ -31,9 +39,9 @@ ADVICE = (
 @DATASETS.register_module()
 @dataclass(kw_only=True, eq=False)
 class ShapeNetPart(ShapeDataset):
-    """16 categories with 50 parts. A shape that is in the test split is served in no other."""
+    """16 categories with 50 parts. A shape listed twice counts for test, else for val."""
 
-    SPLITS = ("train", "val", "trainval", "test")
+    SPLITS = tuple(LISTS)
 
     def labels(self) -> Mapping[str, Any]:
         numbered = {name: [str(i + 1) for i in range(count)] for name, count in SYNSETS.values()}
@@ -41,17 +49,18 @@ class ShapeNetPart(ShapeDataset):
 
     def full_size(self) -> int:
         # The official lists, without the shapes that they repeat.
-        return dict(train=12_114, val=1867, trainval=13_972, test=2874)[self.split]
+        return dict(train=12_105, val=1867, trainval=13_972, test=2874)[self.split]
 
     def shards(self) -> list[Shard]:
         patterns = ["train_test_split", "*train[0-9]*.h5", "*test[0-9]*.h5"]
         root, pattern = files.find_layout(self.root, patterns, ADVICE)
-        splits = ["train", "val"] if self.split == "trainval" else [self.split]
-        return [(self._h5_shard if pattern.endswith("h5") else self._text_shard)(root, splits)]
+        splits, later = LISTS[self.split]
+        shard = self._h5_shard if pattern.endswith("h5") else self._text_shard
+        return [shard(root, splits, later)]
 
-    def _text_shard(self, root: Path, splits: list[str]) -> Shard:
+    def _text_shard(self, root: Path, splits: list[str], later: list[str]) -> Shard:
         ids = dict.fromkeys(shape for split in splits for shape in _listed(root, split))
-        left_out = set() if self.split == "test" else set(_listed(root, "test"))
+        left_out = {shape for split in later for shape in _listed(root, split)}
         has_normals = not any(root.glob("*/points"))
         forms = ["{}.txt"] if has_normals else ["points/{}.pts", "points_label/{}.seg"]
         shapes = self.present([
@@ -80,7 +89,7 @@ class ShapeNetPart(ShapeDataset):
                 cloud = files.cloud_of(table[:, :3], normal=table[:, 3:6], label=table[:, 6])
             yield Entry(f"{SYNSETS[synset][0]}/{path.stem}", path, cloud, category)
 
-    def _h5_shard(self, root: Path, splits: list[str]) -> Shard:
+    def _h5_shard(self, root: Path, splits: list[str], later: list[str]) -> Shard:
         def of(split: str) -> list[Path]:
             listing = root / f"{split}_hdf5_file_list.txt"
             if listing.is_file():
@@ -88,8 +97,8 @@ class ShapeNetPart(ShapeDataset):
             return files.visible(root, f"*{split}[0-9]*.h5")
 
         paths = [path for (path,) in self.present([[p] for split in splits for p in of(split)])]
-        tests = [] if self.split == "test" else [path for path in of("test") if path.is_file()]
-        return Shard(self.split, paths + tests, partial(_read_h5, paths, tests))
+        others = [path for split in later for path in of(split) if path.is_file()]
+        return Shard(self.split, paths + others, partial(_read_h5, paths, others))
 
 
 def _listed(root: Path, split: str) -> list[tuple[str, str]]:
@@ -102,11 +111,11 @@ def _listed(root: Path, split: str) -> list[tuple[str, str]]:
     return [(entry[-2], entry[-1]) for entry in entries]
 
 
-def _read_h5(paths: Sequence[Path], tests: Sequence[Path]) -> Iterator[Entry]:
-    # These files have no ids, so a test shape is known by its points.
-    left_out = {pos.tobytes() for path in tests for pos in files.read_h5(path, 3)["data"]}
+def _read_h5(paths: Sequence[Path], others: Sequence[Path]) -> Iterator[Entry]:
+    # These files have no ids, so a shape of another split is known by its points.
+    left_out = {pos.tobytes() for path in others for pos in read_h5(path)["data"]}
     for path in paths:
-        arrays = files.read_h5(path, 3)
+        arrays = read_h5(path)
         with files.reading(path):
             labels = arrays["seg" if "seg" in arrays else "pid"].reshape(arrays["data"].shape[:2])
         for row, pos in enumerate(arrays["data"]):

@@ -105,10 +105,15 @@ def tracked(
     new_row = np.full(len(cloud), -1)
     new_row[kept] = np.arange(len(kept))
     if (dropped := new_row < 0).any():
-        from scipy.spatial import KDTree
-
-        new_row[dropped] = KDTree(cloud.pos[kept]).query(cloud.pos[dropped])[1]
+        new_row[dropped] = nearest(cloud.pos[kept], cloud.pos[dropped])
     return result, new_row
+
+
+def nearest(pos: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    """The row of `pos` that is closest to each query."""
+    from scipy.spatial import KDTree
+
+    return KDTree(pos).query(queries)[1]
 
 
 def way_back_of(points: np.ndarray, new_row: np.ndarray, kept: int) -> WayBack:
