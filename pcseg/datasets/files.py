@@ -23,7 +23,8 @@ def reading(path: Path) -> Iterator[None]:
     except PcsegError:
         raise
     except (OSError, EOFError, ValueError, LookupError, TypeError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).split(";")[0]
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+        cause = cause.partition("; use `usecols`")[0]  # numpy's advice to programmers
         raise PcsegError(f"Cannot read {path}: {cause.rstrip('.')}.") from None
 
 
@@ -66,7 +67,9 @@ def read_table(
     """(N, columns) float32 from a text file, or from `lines` of it that were already read."""
     with reading(path), warnings.catch_warnings(action="ignore"):  # numpy warns of no data
         source = path if lines is None else (line.decode("utf-8-sig") for line in lines)
-        table = np.loadtxt(source, np.float32, delimiter=delimiter, ndmin=2, encoding="utf-8-sig")
+        table = np.loadtxt(
+            source, np.float32, comments=None, delimiter=delimiter, ndmin=2, encoding="utf-8-sig"
+        )
     if not np.isfinite(table).all():
         row = np.argwhere(~np.isfinite(table))[0, 0]
         raise PcsegError(f"{path}: a value is not finite in row {row + 1}.")

@@ -10,6 +10,7 @@ import torch
 from mmengine import Config
 from torch.utils.data import DataLoader
 
+from pcseg import io
 from pcseg.datasets import S3DIS, DemoShapes, ModelNet40, ShapeNetPart
 from pcseg.errors import PcsegError
 from pcseg.registry import DATASETS
@@ -135,3 +136,13 @@ def test_demo_has_every_part_and_no_shape_twice():
     for category, parts in enumerate(info["parts"]):
         labels = [sample.label for sample in samples if sample.category == category]
         assert np.unique(labels).tolist() == parts
+
+
+def test_dataset_in_the_manual(root, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/datasets.md").read_text("utf-8")
+    monkeypatch.setattr(DATASETS, "_module_dict", dict(DATASETS.module_dict))
+    exec(manual.split("```python")[1].split("```")[0], {"__name__": "__main__"})
+    pos = layouts.room(np.random.default_rng(0), 500).pos
+    io.write(root / "train" / "a.ply", PointCloud(pos, {"label": np.uint8(pos[:, 2] > 1)}))
+    block = DATASETS.build(dict(type="Orchards", data_root=root))[0]
+    assert torch.equal(block.label, (block.pos[:, 2] > 1).long())

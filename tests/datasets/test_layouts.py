@@ -98,7 +98,11 @@ def test_damaged_file_is_named_before_training(root, kind, layout, name, damage)
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("nan 0 0 0 0 1 8", "not finite in row 136"), ("0 0 0 0 0 1 44", "label 44")],
+    [
+        ("nan 0 0 0 0 1 8", "not finite in row 136"),
+        ("0 0 0 0 0 1 44", "label 44"),
+        ("#N/A 0 0 0 0 1 8", "#N/A"),
+    ],
 )
 def test_bad_value_in_text_is_named(root, row, message):
     layouts.write_shapenet(root, "normal")
