@@ -83,10 +83,12 @@ def _is_packed(cloud: PointCloud, name: str) -> bool:
 
 def _unpacked(values: np.ndarray) -> np.ndarray:
     """(N,) the 0xAARRGGBB words of PCL, which it stores as integers or as the bits of floats."""
-    # Some ASCII files declare floats, and then spell opaque colours as integers.
-    if values.dtype.kind == "f" and not 0xFF000000 <= values.min() <= values.max() < 2**32:
-        return values.astype(np.float32, copy=False).view(np.uint32)
-    return values.astype(np.uint32, copy=False)
+    if values.dtype.kind != "f":
+        return values.astype(np.uint32, copy=False)
+    # Text may spell opaque colours as integers, even where its header declares floats.
+    spelled = (values >= 0xFF000000) & (values < 2**32)
+    whole = np.where(spelled, values, 0).astype(np.uint32)
+    return np.where(spelled, whole, values.astype(np.float32, copy=False).view(np.uint32))
 
 
 def _vectors(cloud: PointCloud, names: tuple[str, ...]) -> np.ndarray:

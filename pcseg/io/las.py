@@ -54,7 +54,7 @@ def _refusing_damage() -> Iterator[None]:
         laspy.LaspyException,
         lazrs.LazrsError,
         ValueError,
-        OverflowError,
+        ArithmeticError,
         struct.error,
     ) as error:
         raise PcsegError(
@@ -74,6 +74,8 @@ def read(path: Path, budget: Budget) -> PointCloud:
         vlrs, evlrs = read_records(path)
         with laspy.open(path, read_evlrs=False, laz_backend=_backends()) as reader:
             header = reader.header
+            if not (header.scales.all() and np.abs([header.scales, header.offsets]).max() < 1e99):
+                raise PcsegError("its header's scales or offsets are damaged.")
             budget.admit(header.point_count, header.point_format.size + 9)  # flags get a byte each
             points = reader.read_points(-1)
     columns = [(name, np.asarray(points[name])) for name in header.point_format.dimension_names]

@@ -19,6 +19,9 @@ _STATEMENT = rb"(?m)^[ \t]*%b[ \t]+([^\s#][^\r\n#]*)"
 def read(path: Path, budget: Budget) -> PointCloud:
     """Read the vertices in order, with their colours, and the faces."""
     text = re.sub(rb"\\\r?\n", b" ", path.read_bytes().removeprefix(codecs.BOM_UTF8))
+    text = text.replace(b"\r", b"\n")
+    if re.search(rb"(?m)^[vf][ \t]*$", text):
+        raise PcsegError("a vertex or a face has no values. Is the file truncated?")
     vertices = re.findall(_STATEMENT % b"v", text)
     budget.admit(len(vertices), 48)
     table = records.parse_table(vertices)

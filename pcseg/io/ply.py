@@ -123,60 +123,73 @@ def _read_other(file: IO[bytes], element: _Element, encoding: str) -> dict[str, 
         element.body = b"\n".join(map(bytes.strip, lines)) + b"\n"
         # As numbers, the text is a binary element in which every type is float64.
         numbers = records.parse_numbers(element.body).tobytes()
-        return _split_lists(numbers, element, dict.fromkeys(_TYPES, np.dtype("f8")))[0]
+        sizes = 8 * np.fromiter(map(len, map(bytes.split, lines)), int)
+        return _Rows(numbers, element, dict.fromkeys(_TYPES, np.dtype("f8")), sizes).lists()[0]
     start, rest = file.tell(), file.read()
     types = {name: dtype.newbyteorder(_BYTE_ORDERS[encoding]) for name, dtype in _TYPES.items()}
-    lists, size = _split_lists(rest, element, types)
+    lists, size = _Rows(rest, element, types).lists()
     element.body = rest[:size]
     file.seek(start + size)
     return lists
 
 
-def _split_lists(
-    data: bytes, element: _Element, types: dict[str, np.dtype]
-) -> tuple[dict[str, Polygons], int]:
-    """The lengths and items of each list property, and the size of the element in `data`."""
-    lists = [p for p in element.properties if p.length_type]
-    spans, row_size = _walk_rows(data, element, types, 1)
-    if row_size * element.count <= len(data):
-        # Most meshes have rows of one length, which need no walk.
-        table = np.frombuffer(data, np.uint8, row_size * element.count).reshape(element.count, -1)
+@dataclass(frozen=True)
+class _Rows:
+    """An element at the start of `data`. Lines have known `sizes`, and may have unused values."""
+
+    data: bytes
+    element: _Element
+    types: dict[str, np.dtype]
+    sizes: np.ndarray | None = None
+
+    def lists(self) -> tuple[dict[str, Polygons], int]:
+        """The lengths and items of each list property, and the element's size."""
+        lists = [p for p in self.element.properties if p.length_type]
+        if even := self._even_lists(lists):
+            return even
+        spans, size = self._walk(self.element.count)
         found = {}
-        for item, (start, length) in zip(lists, spans, strict=True):
-            lengths = table[:, start - types[str(item.length_type)].itemsize : start]
+        for place, item in enumerate(lists):
+            own, dtype = spans[place :: len(lists)], self.types[item.type]
+            joined = b"".join(self.data[at : at + length * dtype.itemsize] for at, length in own)
+            found[item.name] = Polygons(np.array(own)[:, 1], np.frombuffer(joined, dtype))
+        return found, size
+
+    def _even_lists(self, lists: list[_Property]) -> tuple[dict[str, Polygons], int] | None:
+        """The same with no walk, if all rows are like the first, as in most meshes."""
+        (spans, size), count = self._walk(1), self.element.count
+        if size * count > len(self.data) or (self.sizes is not None and np.ptp(self.sizes)):
+            return None
+        table = np.frombuffer(self.data, np.uint8, size * count).reshape(count, size)
+        found = {}
+        for item, (at, length) in zip(lists, spans, strict=True):
+            lengths = table[:, at - self.types[str(item.length_type)].itemsize : at]
             if (lengths != lengths[0]).any():
-                break
-            items = table[:, start : start + length * types[item.type].itemsize].ravel()
-            found[item.name] = Polygons(np.full(len(table), length), items.view(types[item.type]))
-        else:
-            return found, table.size
-    spans, size = _walk_rows(data, element, types, element.count)
-    found = {}
-    for place, item in enumerate(lists):
-        own, dtype = spans[place :: len(lists)], types[item.type]
-        joined = b"".join(data[start : start + length * dtype.itemsize] for start, length in own)
-        found[item.name] = Polygons(np.array(own)[:, 1], np.frombuffer(joined, dtype))
-    return found, size
+                return None
+            dtype = self.types[item.type]
+            items = table[:, at : at + length * dtype.itemsize].ravel().view(dtype)
+            found[item.name] = Polygons(np.full(count, length), items)
+        return found, table.size
 
-
-def _walk_rows(
-    data: bytes, element: _Element, types: dict[str, np.dtype], rows: int
-) -> tuple[list[tuple[int, int]], int]:
-    """The (start, length) of each list in the first `rows` rows, and where those rows end."""
-    spans, end = [], 0
-    for row in range(rows):
-        for item in element.properties:
-            length = 1
-            if item.length_type:
-                dtype = types[item.length_type]
-                start, end = end, end + dtype.itemsize
-                stated = np.frombuffer(data, dtype, 1, start).item() if end <= len(data) else 0
-                length = int(stated) if 0 <= stated <= len(data) else len(data)
-                spans.append((end, length))
-            end += length * types[item.type].itemsize
-        if end > len(data):
-            require_count(element.count, row, f"{element.name} rows")
-    return spans, end
+    def _walk(self, rows: int) -> tuple[list[tuple[int, int]], int]:
+        """The (start, length) of each list in the first `rows` rows, and where those rows end."""
+        spans, end = [], 0
+        for row in range(rows):
+            limit = len(self.data) if self.sizes is None else end + int(self.sizes[row])
+            limit = min(limit, len(self.data))
+            for item in self.element.properties:
+                length = 1
+                if item.length_type:
+                    dtype = self.types[item.length_type]
+                    at, end = end, end + dtype.itemsize
+                    stated = np.frombuffer(self.data, dtype, 1, at).item() if end <= limit else 0
+                    length = int(stated) if 0 <= stated <= limit else limit
+                    spans.append((end, length))
+                end += length * self.types[item.type].itemsize
+            if end > limit:
+                require_count(self.element.count, row, f"whole {self.element.name} rows")
+            end = end if self.sizes is None else limit
+        return spans, end
 
 
 def write(path: Path, cloud: PointCloud, suffix: str) -> None:

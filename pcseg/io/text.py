@@ -12,11 +12,19 @@ from pcseg.errors import PcsegError
 from pcseg.io import records
 from pcseg.io.columns import Source, find_axes, flatten, source_of, to_cloud, to_columns
 from pcseg.io.limits import Budget, require_count
-from pcseg.io.text_layout import COMMENT_MARKS, Layout, find_layout, is_empty, split, stated_count
+from pcseg.io.text_layout import (
+    SPREADSHEET_ERRORS,
+    Layout,
+    find_layout,
+    is_comment,
+    is_empty,
+    split,
+    stated_count,
+)
 from pcseg.structures.point_cloud import PointCloud
 
 _BLOCK_CHARACTERS = 2**20
-_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None"]
+_MISSING = ["", "NA", "N/A", "n/a", "NULL", "null", "None", *SPREADSHEET_ERRORS]
 _FORMULA = r"'*[=+@-]."  # a spreadsheet would run such a cell, unless an apostrophe precedes it
 
 
@@ -105,7 +113,7 @@ class _Parser:
 
     def _holds_point(self, line: str) -> bool:
         bare = line.strip()
-        if is_empty(bare) or bare.startswith(COMMENT_MARKS) or bare == self.layout.header:
+        if is_empty(bare) or is_comment(bare) or bare == self.layout.header:
             return False
         # A PTS file has a count line before each of its scans.
         if self.layout.count is not None and (count := stated_count(bare)) is not None:
@@ -122,6 +130,7 @@ class _Parser:
     def _convert(self, cells: np.ndarray, place: int, line_numbers: list[int]) -> np.ndarray:
         if self.types[place] is not str:
             numbers = np.where(np.isin(cells, _MISSING), "nan", cells)
+            numbers = np.strings.replace(numbers, "\u2212", "-")
             if self.layout.decimal_comma:
                 numbers = np.strings.replace(np.strings.replace(numbers, ".", "?"), ",", ".")
             values = _as_floats(numbers)

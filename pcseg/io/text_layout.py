@@ -8,9 +8,13 @@ from dataclasses import dataclass
 from pcseg.errors import PcsegError
 from pcseg.io.columns import default_names, find_axes
 
-COMMENT_MARKS = ("#", "//")
+SPREADSHEET_ERRORS = ["#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"]
+# A first cell such as #12 or #N/A does not make its row a comment.
+_COMMENT = re.compile(r"\s*(//|#(?![\w/]+[!?]?[,;|\t]|[A-Z/0]+[!?] |N/A ))")
 _SEPARATORS = ("\t", ";", ",", "|", " ")
-_NUMBER = re.compile(r"[-+]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.I | re.A)
+_NUMBER = re.compile(
+    r"[-+\u2212]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.I | re.A
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,11 @@ def is_empty(line: str) -> bool:
     return not line.strip(' \t\r\n,;|"\x1a\xa0')
 
 
+def is_comment(line: str) -> bool:
+    """Whether a line is a remark."""
+    return bool(_COMMENT.match(line))
+
+
 def stated_count(line: str) -> int | None:
     """The number on a line that has nothing else."""
     found = re.fullmatch(r'\s*"?([0-9]{1,18})"?[\s,;|"]*', line)
@@ -58,13 +67,15 @@ def stated_count(line: str) -> int | None:
 def find_layout(lines: list[str]) -> Layout:
     """The layout that makes the most numbers of `lines`."""
     filled = {i: line for i, line in enumerate(lines) if not is_empty(line)}
-    places = [i for i, line in filled.items() if not line.lstrip().startswith(COMMENT_MARKS)][:100]
+    places = [i for i, line in filled.items() if not is_comment(line)][:100]
     sample = [lines[place] for place in places]
     separator = max(_SEPARATORS, key=lambda option: _shape(sample, option)[1])
     width, numbers = _shape(sample, separator)
     if not numbers:
-        shown = f", but found {sample[-1].strip()[:60]!r}" if sample else ", but it has no points"
-        raise PcsegError(f"expected UTF-8 rows of 3 or more numbers (x, y, z){shown}.")
+        shown = f"found {sample[-1].strip()[:60]!r}" if sample else "found none"
+        raise PcsegError(f"it has no points: expected UTF-8 rows of 3 or more numbers, {shown}.")
+    if separator == " " and (grouped := re.search(r"\d+[\xa0\u202f]\d{3}\b", sample[-1])):
+        raise PcsegError(f"its numbers group their digits, as in {grouped[0]}. Save them plain.")
     rows = {place: split(lines[place], separator) for place in places}
     rows = {place: cells for place, cells in rows.items() if _is_point(cells, width)}
     first, *others = rows
@@ -97,29 +108,21 @@ def _shape(lines: list[str], separator: str) -> tuple[int, int]:
     numbers: Counter[int] = Counter()
     for line in filter(lambda line: separator in line or separator == " ", lines):
         cells = split(line, separator)
-        if (found := _count_numbers(cells)) >= 3 and len(find_axes(_words(cells))) < 3:
+        if (found := _count_numbers(cells)) >= 3 and len(find_axes(cells)) < 3:
             rows[len(cells)] += 1
             numbers[len(cells)] += found
     width = max(rows, key=rows.__getitem__, default=0)
     return width, numbers[width]
 
 
-def _words(cells: list[str]) -> list[str]:
-    return [cell for cell in cells if not cell[-1:].isdigit() or ":" in cell]
-
-
 def _is_point(cells: list[str], width: int) -> bool:
     """A damaged point counts too, so that it is refused and not passed over as a title."""
     numbers = _count_numbers(cells)
-    if len(find_axes(_words(cells))) == 3:
+    if len(find_axes(cells)) == 3:
         return False
-    if len(cells) == width and numbers >= 3:
-        return True
-    return (
-        numbers >= 2
-        and 2 * numbers > len(cells)
-        or (len(cells) == width and numbers == 2 and _count_numbers(cells[:1]) == 1)
-    )
+    if len(cells) == width:
+        return numbers >= 3 or (numbers == 2 and bool(_NUMBER.fullmatch(cells[0]) or width == 3))
+    return numbers >= 2 and 2 * numbers > len(cells)
 
 
 def _is_numbering(cells: list[str], below: list[str]) -> bool:
@@ -137,7 +140,7 @@ def _find_header(above: list[str], separator: str, width: int) -> tuple[str, lis
     """The line that names the columns, and its names."""
     fallback = "", default_names(width)
     for line in reversed(above):
-        bare = re.sub(r"^ *(#+|//|%) *", "", line)
+        bare = re.sub(r"(?i)^ *(#+|//|%) *((columns|fields): *)?", "", line)
         for option in (separator, *_SEPARATORS):
             # "X [m]" is one name, also where spaces part the names.
             names = split(re.sub(r" +(?=[\[(])", "", bare) if option == " " else bare, option)
@@ -149,9 +152,8 @@ def _find_header(above: list[str], separator: str, width: int) -> tuple[str, lis
                 return line, names
             if option == separator != " " and len(names) == width - 1:  # rows end with a separator
                 return line, [*names, ""]
-            if not find_axes(names[:1]):  # a sentence that mentions x, y and z
-                continue
-            raise PcsegError(f"its header names {len(names)} columns, but its rows have {width}.")
+            if option != " " or find_axes(names[:1]):  # else a sentence that mentions the axes
+                raise PcsegError(f"its header names {len(names)} columns, but rows have {width}.")
         names = split(bare, separator)
         # Unknown names are refused later. Words between spaces are more likely a title.
         if separator != " " and bare == line and len(names) == width and all(names[1:3]):

@@ -137,8 +137,8 @@ def _draw_panels(
 ) -> None:
     from matplotlib.patches import Patch
 
-    rows, columns = (2, 2) if len(images) == 4 else (1, len(images))
     height, width = np.array(next(iter(images.values())).shape[:2]) / DPI
+    rows, columns = (2, 2) if len(images) == 4 and width > 0.75 * height else (1, len(images))
     width = max(columns * (width + 0.1), 0.11 * len(title), 6)
     entry_width = 0.75 + 0.1 * max((len(name) for name, _ in legend), default=0)
     legend_rows = -(-len(legend) // int(width // entry_width))

@@ -27,8 +27,9 @@ def draw_curves(path: str | Path, records: Iterable[Mapping[str, Any]]) -> None:
             is_loss = "loss" in key and not key.startswith("iou/")
             group = scores if is_score else losses if is_loss else rates if key == "lr" else None
             if group is not None and isinstance(value, int | float):
-                group.setdefault(key, {})[record.get("step", place)] = value
-    # mmengine counts a validation record's step in epochs, and a training record's in iterations.
+                step = record.get("step", place)
+                # A score's record has an epoch, unless its step already counts epochs.
+                group.setdefault(key, {})[record.get("epoch", step) if is_score else step] = value
     panels = [("Loss", "iteration", losses)]
     panels += [("Held-out score, %", "epoch", scores)] * bool(scores)
     panels += [("Learning rate", "iteration", rates)] * bool(rates)

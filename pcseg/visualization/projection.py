@@ -48,11 +48,10 @@ def look_at(pos: np.ndarray, up: int, may_open: bool) -> View:
     shown = (np.abs(points - extent / 2) < extent / 2 + 0.3).all(1)
     opened = may_open and _has_ceiling(points, extent)
     if opened:
-        near_wall = (points[:, :2] < 0.07 * extent[:2].min() + 0.02).any(1)
-        shown &= points[:, 2] < np.where(near_wall, 0.1, 0.8) * extent[2]
+        shown &= points[:, 2] < np.where(_in_near_wall(points, extent), 0.06, 0.8) * extent[2]
     rows, points = rows[shown], points[shown]
     flat = may_open and extent[2] < _FLAT
-    axes = _camera(*((10, 60) if flat else (25, 45) if opened else (35, 25)))
+    axes = _camera(*((10, 60) if flat else (20, 52) if opened else (35, 25)))
     pixels, depth = _rasterise(points @ axes.T)
     return View(np.where(pixels < 0, -1, rows[pixels]), _shade(depth), opened)
 
@@ -67,6 +66,18 @@ def _has_ceiling(points: np.ndarray, extent: np.ndarray) -> bool:
         np.bincount(cells[m], minlength=576) > 0 for m in (..., level < 0.1, level > 0.8)
     )
     return bool((floor & top).sum() > 0.4 * plan.sum())
+
+
+def _in_near_wall(points: np.ndarray, extent: np.ndarray) -> np.ndarray:
+    """(N,) whether a point is among the first that the camera meets along x or y, in any plan."""
+    near = np.zeros(len(points), bool)
+    upright = np.abs(points[:, 2] / extent[2] - 0.5) < 0.45
+    for axis in (0, 1):
+        strip = np.clip(points[:, 1 - axis] * 40, 0, 40).astype(int)
+        front = np.full(41, np.inf)
+        np.minimum.at(front, strip[upright], points[upright, axis])
+        near |= points[:, axis] < front[strip] + min(0.07 * extent[2], 0.05)
+    return near
 
 
 def _camera(turn: float, tilt: float) -> np.ndarray:
@@ -84,7 +95,7 @@ def _rasterise(seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     column, row = seen[:, :2].astype(int).T
     # Dots are as wide as it takes to close the gaps in the area that the cloud covers.
     covered = 256 * np.count_nonzero(np.bincount(row // 16 * _WIDTH + column // 16))
-    radius = float(np.clip(1.05 * np.sqrt(covered / len(seen)), 1, 6))
+    radius = float(np.clip(1.3 * np.sqrt(covered / len(seen)), 1, 6))
     margin = int(radius) + 4
     shape = (
         max(row.max(), _HEIGHT // 4) + 1 + 2 * margin,

@@ -1,0 +1,140 @@
+import struct
+
+import laspy
+import numpy as np
+import pytest
+from laspy.vlrs.vlrlist import VLRList
+from numpy.testing import assert_allclose, assert_array_equal
+
+from pcseg.errors import PcsegError
+from pcseg.io import colours, las, read, write
+from pcseg.structures import PointCloud
+from tests.io.clouds import UTM, add_prediction, saved, survey
+
+WKT = b'PROJCS["WGS 84 / UTM zone 33N"]\0'
+
+
+def tile(point_format=6, version="1.4"):
+    """Random bytes in every dimension, a CRS, and a scaled extra dimension with a no-data value."""
+    header = laspy.LasHeader(point_format=point_format, version=version)
+    header.scales, header.offsets = np.array([0.001, 0.001, 0.01]), UTM
+    header.system_identifier = "scanner"
+    header.vlrs.append(laspy.VLR("LASF_Projection", 2112, "CRS", WKT))
+    scaled = dict(scales=[0.01], offsets=[5.0], no_data=[-1])
+    header.add_extra_dim(laspy.ExtraBytesParams("Echo Width", "i2", **scaled))
+    noise = np.random.default_rng(0).bytes(100 * header.point_format.size)
+    points = laspy.PackedPointRecord.from_buffer(bytearray(noise), header.point_format)
+    return laspy.LasData(header, points)
+
+
+@pytest.mark.parametrize("suffix", [".las", ".laz"])
+@pytest.mark.parametrize(("point_format", "version"), [(0, "1.2"), (3, "1.3"), (8, "1.4")])
+def test_a_labelled_tile_keeps_all_it_had(tmp_path, monkeypatch, suffix, point_format, version):
+    monkeypatch.setattr(las, "_CHUNK", 30)
+    original = tile(point_format, version)
+    if version == "1.4":
+        original.evlrs = VLRList([laspy.VLR("mine", 1, "notes", b"abc")])
+    original.write(tmp_path / f"a{suffix}")
+    cloud = read(tmp_path / f"a{suffix}")
+    assert_array_equal(cloud.pos, original.xyz)
+    assert_array_equal(cloud.fields["classification"], original.classification)
+    assert_array_equal(cloud.fields["echo width"], original["Echo Width"])
+
+    write(tmp_path / f"b{suffix}", add_prediction(cloud))
+    back = laspy.read(tmp_path / f"b{suffix}")
+    for name in original.points.array.dtype.names:
+        assert back.points.array[name].tobytes() == original.points.array[name].tobytes()
+    assert_array_equal(back.xyz, original.xyz)
+    assert_array_equal(back.prediction, cloud.fields["prediction"])
+    header = back.header
+    assert (str(header.version), header.point_format.id) == (version, point_format)
+    assert header.are_points_compressed == (suffix == ".laz")
+    assert header.system_identifier == "scanner"
+    assert header.vlrs[0].record_data_bytes() == WKT
+    assert header.vlrs[1].extra_bytes_structs[0].no_data == [-1]
+    assert [record.record_data for record in back.evlrs or []] == [b"abc"] * (version == "1.4")
+
+
+def test_class_codes_go_into_classification_only_if_they_fit(tmp_path):
+    original = tile(3, "1.2")
+    original.write(tmp_path / "a.las")
+    cloud = read(tmp_path / "a.las")
+    cloud.fields["classification"] = np.full(100, 31)
+    write(tmp_path / "b.las", cloud)
+    back = laspy.read(tmp_path / "b.las")
+    assert set(back.classification) == {31}
+    assert_array_equal(back.withheld, original.withheld)  # which shares the byte
+    for code in (32, 65, -1, 300):
+        cloud.fields["classification"][0] = code
+        with pytest.raises(PcsegError, match=r"format 3 holds only whole numbers from 0 to 31"):
+            write(tmp_path / "c.las", cloud)
+
+
+def test_copc_becomes_plain_laz(tmp_path):
+    original = tile()
+    original.vlrs.append(laspy.VLR("cppc", 1, "", bytes(160)))
+    original.evlrs = VLRList([laspy.VLR("cppc", 1000, "", bytes(32))])
+    original.write(tmp_path / "a.laz")
+    content = (tmp_path / "a.laz").read_bytes().replace(b"cppc", b"copc")
+    write(tmp_path / "b.laz", read(saved(tmp_path, "a.copc.laz", content)))
+    assert b"copc" not in (tmp_path / "b.laz").read_bytes()
+    assert_array_equal(laspy.read(tmp_path / "b.laz").xyz, original.xyz)
+
+
+@pytest.mark.parametrize("version", ["1.3", "1.4"])
+def test_the_header_still_points_at_the_waveforms(tmp_path, version):
+    tile(4, version).write(tmp_path / "a.las")
+    data = bytearray((tmp_path / "a.las").read_bytes())
+    data[6] |= 2
+    struct.pack_into("<Q", data, 227, len(data))
+    if version == "1.4":
+        struct.pack_into("<QI", data, 235, len(data), 1)
+    record = struct.pack("<2x16sHQ32s", b"LASF_Spec", 65535, 5, b"") + b"waves"
+    write(tmp_path / "b.las", add_prediction(read(saved(tmp_path, "a.las", data + record))))
+    written = (tmp_path / "b.las").read_bytes()
+    assert written[struct.unpack_from("<Q", written, 227)[0] :] == record
+
+
+@pytest.mark.parametrize("size", [1, 2, 8])
+def test_undescribed_extra_bytes_stay_before_the_added_fields(tmp_path, size):
+    original = laspy.create(point_format=0, file_version="1.2")
+    original.x = np.zeros(1)
+    original.write(tmp_path / "a.las")
+    extra = bytes(range(1, size + 1))
+    data = bytearray((tmp_path / "a.las").read_bytes() + extra)
+    data[105] += size
+    cloud = read(saved(tmp_path, "a.las", data))
+    cloud.fields["prediction"] = np.uint8([99])
+    write(tmp_path / "b.las", cloud)
+    assert (tmp_path / "b.las").read_bytes().endswith(extra + bytes([99]))
+    assert laspy.read(tmp_path / "b.las").prediction == [99]
+
+
+@pytest.mark.parametrize("suffix", [".las", ".laz"])
+@pytest.mark.parametrize(("place", "value"), [(107, 150), (107, 4 * 10**9), (100, 4 * 10**9)])
+def test_lying_counts_of_points_and_records_are_refused(tmp_path, suffix, place, value):
+    tile(3, "1.2").write(tmp_path / f"a{suffix}")
+    data = bytearray((tmp_path / f"a{suffix}").read_bytes())
+    struct.pack_into("<I", data, place, value)
+    with pytest.raises(PcsegError, match="truncated"):
+        read(saved(tmp_path, f"a{suffix}", data))
+
+
+def test_a_new_file_has_a_fine_grid_and_standard_colours(tmp_path):
+    cloud = survey()
+    cloud.fields |= {name: np.arange(50, dtype=np.uint8) for name in ("red", "green", "blue")}
+    write(tmp_path / "a.las", cloud)
+    back = laspy.read(tmp_path / "a.las")
+    assert_allclose(back.xyz, cloud.pos, rtol=0, atol=1e-7)
+    assert_array_equal(back.red, np.arange(50) * 257)
+    assert_array_equal(colours(read(tmp_path / "a.las")), colours(cloud))
+
+
+def test_coordinates_that_las_cannot_hold_are_refused(tmp_path):
+    with pytest.raises(PcsegError, match="without coordinates"):
+        write(tmp_path / "a.las", PointCloud([[np.nan, 0, 0]]))
+    tile().write(tmp_path / "a.las")
+    cloud = read(tmp_path / "a.las")
+    cloud.pos += 1e7
+    with pytest.raises(PcsegError, match="out of reach"):
+        write(tmp_path / "b.las", cloud)
