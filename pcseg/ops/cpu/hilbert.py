@@ -11,21 +11,29 @@ CROWDED = 32  # points in one cell
 
 
 @jit
-def hilbert_order(pos: ndarray, order: ndarray) -> None:
-    """Fill `order` (N,) int32 with the rows of `pos` (N, 3) as the curve passes them."""
+def hilbert_order(pos: ndarray, order: ndarray) -> ndarray:
+    """Fill `order` (N,) int32 with the rows of `pos` (N, 3) as the curve passes them.
+
+    Returns:
+        (N,) the seam before each of them: the larger the cells that meet there, the larger it is.
+    """
+    seams = np.empty(len(order), np.float32)
     for i in range(len(order)):
         order[i] = i
     # A far outlier puts all other points in one cell, so a crowded cell gets a curve of its own.
-    spans = [(0, len(order))]
+    spans = [(0, len(order), 1.0)]
     while spans:
-        first, last = spans.pop()
+        first, last, unit = spans.pop()
         codes = _sort(_codes(pos, order[first:last]), order[first:last])
         start = 0
         for i in range(1, len(codes) + 1):
+            if i < len(codes):
+                seams[first + i] = (codes[i] ^ codes[i - 1]) * unit
             if i == len(codes) or codes[i] != codes[start]:
                 if CROWDED < i - start < len(codes):
-                    spans.append((first + start, first + i))
+                    spans.append((first + start, first + i, unit / CELLS**3))
                 start = i
+    return seams
 
 
 @jit

@@ -96,10 +96,11 @@ def _prepare(part: int, parts: int, search: Search, forest: Forest) -> None:
     clouds = len(search.offsets) - 1
     for task in range(part, 2 * clouds, parts):
         cloud = task % clouds
+        if _scans(search, cloud):
+            continue
         if task < clouds:
-            pos = search.pos[search.offsets[cloud] : search.offsets[cloud + 1]]
-            tree.build(forest, cloud, pos, not _scans(search, cloud))
-        elif not _scans(search, cloud):
+            tree.build(forest, cloud, search.pos[search.offsets[cloud] : search.offsets[cloud + 1]])
+        else:
             first, last = search.centre_offsets[cloud], search.centre_offsets[cloud + 1]
             hilbert_order(search.centres[first:last], search.order[first:last])
 
@@ -111,12 +112,14 @@ def _answer(part: int, parts: int, search: Search, forest: Forest) -> None:
     for cloud in range(len(search.offsets) - 1):
         first = max(share[0], search.centre_offsets[cloud])
         last = min(share[1], search.centre_offsets[cloud + 1])
+        if first >= last:
+            continue
         if not _scans(search, cloud):
             _walk(cloud, first, last, search, forest)
         elif search.squared_radius == NO_BALL:
             _scan_nearest(cloud, first, last, search)
         else:
-            _scan_ball(cloud, first, last, search, forest)
+            _scan_ball(cloud, first, last, search)
 
 
 @jit
@@ -145,11 +148,15 @@ def _scan_nearest(cloud: int, first: int, last: int, search: Search) -> None:
 
 
 @jit
-def _scan_ball(cloud: int, first: int, last: int, search: Search, forest: Forest) -> None:
-    _, offsets, centres, _, squared_radius, rows, found, _ = search
+def _scan_ball(cloud: int, first: int, last: int, search: Search) -> None:
+    """The first points in each ball, testing 64 at a time."""
+    pos, offsets, centres, _, squared_radius, rows, found, _ = search
     start, size, k = offsets[cloud], offsets[cloud + 1] - offsets[cloud], rows.shape[1]
-    points = forest.low[forest.offsets[cloud] :]
-    leaves = -(-size // LANES)
+    leaves = -(-size // (4 * LANES)) * 4
+    points = np.empty((leaves, 3, LANES), np.float32)
+    for i in range(leaves * LANES):
+        for axis in range(3):
+            points[i // LANES, axis, i % LANES] = pos[start + i, axis] if i < size else np.inf
     for centre in range(first, last):
         x, y, z = centres[centre, 0], centres[centre, 1], centres[centre, 2]
         rows[centre, 0] = start
@@ -157,9 +164,8 @@ def _scan_ball(cloud: int, first: int, last: int, search: Search, forest: Forest
         while leaf < leaves and count < k:
             inside = 0  # four leaves to a mask: fewer branches to mispredict
             for i in range(4):
-                if leaf + i < leaves:
-                    squared = tree.to_points(points, leaf + i, x, y, z)
-                    inside |= less(squared, squared_radius) << LANES * i
+                squared = tree.to_points(points, leaf + i, x, y, z)
+                inside |= less(squared, squared_radius) << LANES * i
             while inside and count < k:
                 rows[centre, np.uint64(count)] = start + leaf * LANES + first_lane(inside)
                 inside &= inside - 1
@@ -170,9 +176,17 @@ def _scan_ball(cloud: int, first: int, last: int, search: Search, forest: Forest
 
 
 @jit
+def _reach(last_key: int, dx: float, dy: float, dz: float) -> int:
+    """A key above those of a centre's k nearest, from the k-th key of a centre a step away."""
+    step = np.sqrt(dx * dx + dy * dy + dz * dz)
+    distance = np.sqrt(tree.distance_in(last_key)) + step
+    return tree.key_above(distance * distance * 1.001 + 1e-30)  # with room for rounding
+
+
+@jit
 def _walk(cloud: int, first: int, last: int, search: Search, forest: Forest) -> None:
     _, offsets, centres, centre_offsets, squared_radius, rows, found, order = search
-    low, high, index, child, node_offsets = forest
+    _, _, index, child, _, roots = forest
     k = rows.shape[1]
     chunks = -(-k // LANES)
     best = np.empty(chunks * LANES, np.int64)  # sorted
@@ -181,14 +195,19 @@ def _walk(cloud: int, first: int, last: int, search: Search, forest: Forest) -> 
     for place in range(first, last):
         centre = centre_offsets[cloud] + order[place]
         x, y, z = centres[centre, 0], centres[centre, 1], centres[centre, 2]
+        node, depth, bound = roots[cloud], 0, limit
+        if squared_radius == NO_BALL and place > first:
+            previous = centre_offsets[cloud] + order[place - 1]
+            bound = _reach(
+                best[k - 1],
+                x - centres[previous, 0],
+                y - centres[previous, 1],
+                z - centres[previous, 2],
+            )
         for chunk in range(chunks):
             store(best, chunk, limit)
-        node, depth, bound = node_offsets[cloud + 1] - 1, 0, limit
         while True:
-            if child[node] == LEAF:
-                squared = tree.to_points(low, node, x, y, z)
-            else:
-                squared = tree.to_boxes(low, high, node, x, y, z)
+            squared = tree.to_lanes(forest, node, x, y, z)
             if squared_radius != NO_BALL:
                 squared = where(less(squared, squared_radius), 0, maximum(squared, np.inf))
             keys = lanes.key_of(squared, load(index, node))
@@ -204,7 +223,7 @@ def _walk(cloud: int, first: int, last: int, search: Search, forest: Forest) -> 
                         old = load(best, chunk)
                         store(best, chunk, maximum(lanes.shift_in(old, before), minimum(old, key)))
                         before = old
-                bound, depth = best[k - 1], depth - 1
+                bound, depth = min(bound, best[k - 1]), depth - 1
             while depth >= 0 and not less(load(pending, depth), bound):
                 depth -= 1
             if depth < 0:

@@ -1,7 +1,7 @@
 """A tree of bounding boxes over each cloud, 16 wide so that one vector tests a whole node.
 
-A node is a leaf of 16 points, or holds the boxes of 16 consecutive nodes. A cloud's leaves come
-first, along a Hilbert curve, then each level above them, so its root is its last node.
+A node is a leaf of up to 16 points, or holds the boxes of up to 16 consecutive nodes. A cloud's
+leaves come first, along a Hilbert curve, then each level above them.
 """
 
 from typing import Any, NamedTuple
@@ -11,91 +11,103 @@ from numpy import ndarray
 
 from pcseg.ops.cpu.hilbert import hilbert_order
 from pcseg.ops.cpu.jit import empty, jit
-from pcseg.ops.cpu.lanes import LANES, largest, load, maximum, minimum, smallest, store
+from pcseg.ops.cpu.lanes import (
+    LANES,
+    equal,
+    first_lane,
+    largest,
+    load,
+    maximum,
+    minimum,
+    smallest,
+    store,
+    where,
+)
 
 NO_POINT = 2**31 - 1  # the index in a spare lane
 INFINITE_KEY = int(np.float32(np.inf).view(np.int32)) << 32  # as `lanes.key_of` makes it
 LEAF = -1
-MAX_DEPTH = 8
+MIN_FILL = 8  # lanes in use, in all but the last node of a level
+MAX_DEPTH = 12
 
 
 class Forest(NamedTuple):
-    """The trees of B clouds, with T nodes in all.
+    """The trees of B clouds, with room for T nodes.
 
     Attributes:
-        low: (T, 3, 16) points, or the low corners of boxes. Spare lanes are infinitely far.
+        low: (T, 3, 16) points, or the low corners of boxes. NaN in a spare lane.
         high: (T, 3, 16) the high corners; unused in a leaf.
         index: (T, 16) each point's index in its cloud, or the lowest one in each box.
         child: (T,) the node in the first box, or LEAF.
-        offsets: (B + 1,) the packing of the nodes.
+        starts: (B,) each cloud's first node.
+        roots: (B,) each cloud's last node.
     """
 
     low: ndarray
     high: ndarray
     index: ndarray
     child: ndarray
-    offsets: ndarray
+    starts: ndarray
+    roots: ndarray
 
 
 def allocate(offsets: ndarray) -> Forest:
     """Room for the trees of the clouds that `offsets` (B + 1,) packs."""
-    nodes = _node_offsets(offsets)
-    total = nodes[-1]
-    low, high = empty(2, total, 3, LANES)
-    return Forest(low, high, empty(total, LANES, dtype=np.int32), np.empty(total, np.int64), nodes)
+    nodes = offsets // (MIN_FILL - 1) + np.arange(len(offsets)) * MAX_DEPTH
+    total = int(nodes[-1])
+    low, high = empty(total, 3, LANES), empty(total, 3, LANES)
+    index, child = empty(total, LANES, dtype=np.int32), np.empty(total, np.int32)
+    return Forest(low, high, index, child, nodes[:-1], nodes[:-1].copy())
 
 
 @jit
-def _node_offsets(offsets: ndarray) -> ndarray:
-    nodes = np.empty(len(offsets), np.int64)
-    nodes[0] = total = 0
-    for cloud in range(1, len(offsets)):
-        width = offsets[cloud] - offsets[cloud - 1]
-        while width > LANES:
-            width = -(-width // LANES)
-            total += width
-        nodes[cloud] = total = total + 1
-    return nodes
+def build(forest: Forest, cloud: int, pos: ndarray) -> None:
+    """Fill the tree of `cloud` over its points `pos` (N, 3)."""
+    low, high, index, child, starts, roots = forest
+    order = np.empty(len(pos), np.int32)
+    seams = hilbert_order(pos, order)
+    # Each level packs the `count` items below it: points at first, then the nodes from `below` on.
+    node, below, count = starts[cloud], LEAF, len(pos)
+    while below == LEAF or count > 1:
+        level, first = node, 0
+        while first < count:
+            last = _cut(seams, first, count)
+            seams[node - level] = seams[first]
+            child[node] = LEAF if below == LEAF else below + first
+            store(index, node, NO_POINT)
+            for row in range(3 * node, 3 * node + 3):
+                store(low, row, np.nan)
+                if below != LEAF:
+                    store(high, row, np.nan)
+            for lane in range(last - first):
+                if below == LEAF:
+                    index[node, lane] = point = order[first + lane]
+                    for axis in range(3):
+                        low[node, axis, lane] = pos[point, axis]
+                else:
+                    inner = below + first + lane
+                    index[node, lane] = smallest(load(index, inner))
+                    for axis in range(3):
+                        lows = load(low, 3 * inner + axis)
+                        highs = lows if child[inner] == LEAF else load(high, 3 * inner + axis)
+                        low[node, axis, lane] = smallest(minimum(lows, np.inf))
+                        high[node, axis, lane] = largest(maximum(highs, -np.inf))
+            node, first = node + 1, last
+        below, count = level, node - level
+    roots[cloud] = node - 1
 
 
-@jit
-def build(forest: Forest, cloud: int, pos: ndarray, boxed: bool) -> None:
-    """Fill the tree over `pos` (N, 3), or if not `boxed` its leaves alone, in index order."""
-    low, high, index, child, offsets = forest
-    level = offsets[cloud]
-    width = -(-len(pos) // LANES)
-    store(index, level + width - 1, NO_POINT)
-    order = index.reshape(-1)[level * LANES : level * LANES + len(pos)]
-    if boxed:
-        hilbert_order(pos, order)
-    else:
-        for row in range(len(pos)):
-            order[row] = row
-    for node in range(level, level + width):
-        child[node] = LEAF
-        for lane in range(LANES):
-            row = index[node, lane]
-            for axis in range(3):
-                low[node, axis, lane] = np.nan if row == NO_POINT else pos[row, axis]
-    while boxed and width > 1:
-        for i in range(width):
-            node, parent, lane = level + i, level + width + i // LANES, i % LANES
-            if lane == 0:
-                child[parent] = node
-                store(index, parent, NO_POINT)
-                for row in range(3 * parent, 3 * parent + 3):
-                    store(low, row, np.inf)
-                    store(high, row, -np.inf)
-            index[parent, lane] = smallest(load(index, node))
-            for axis in range(3):
-                lows = load(low, 3 * node + axis)
-                highs = lows if child[node] == LEAF else load(high, 3 * node + axis)
-                low[parent, axis, lane] = smallest(minimum(lows, np.inf))
-                high[parent, axis, lane] = largest(maximum(highs, -np.inf))
-        level, width = level + width, -(-width // LANES)
+@jit(forceinline=True)
+def _cut(seams: ndarray, first: int, count: int) -> int:
+    """End the node that starts at `first` at the largest seam, so that boxes barely overlap."""
+    if count - first <= LANES:
+        return count
+    window = load(seams[first + 1 :], 0)
+    window = where((1 << MIN_FILL - 1) - 1, -1, window)
+    return first + 1 + first_lane(equal(window, largest(window)))
 
 
-@jit(inline="always")
+@jit(forceinline=True)
 def to_points(points: ndarray, node: int, x: float, y: float, z: float) -> Any:
     """Squared distances to the 16 points of `points[node]` (3, 16). NaN counts as infinite."""
     dx = load(points, 3 * node) - x
@@ -104,10 +116,31 @@ def to_points(points: ndarray, node: int, x: float, y: float, z: float) -> Any:
     return minimum(dx * dx + dy * dy + dz * dz, np.inf)
 
 
-@jit(inline="always")
+@jit(forceinline=True)
 def to_boxes(low: ndarray, high: ndarray, node: int, x: float, y: float, z: float) -> Any:
     """Squared distances to a node's boxes. Rounding never lifts one above a point's inside it."""
-    dx = maximum(load(low, 3 * node), minimum(load(high, 3 * node), x)) - x
-    dy = maximum(load(low, 3 * node + 1), minimum(load(high, 3 * node + 1), y)) - y
-    dz = maximum(load(low, 3 * node + 2), minimum(load(high, 3 * node + 2), z)) - z
+    dx = maximum(minimum(load(high, 3 * node), x), load(low, 3 * node)) - x
+    dy = maximum(minimum(load(high, 3 * node + 1), y), load(low, 3 * node + 1)) - y
+    dz = maximum(minimum(load(high, 3 * node + 2), z), load(low, 3 * node + 2)) - z
     return minimum(dx * dx + dy * dy + dz * dz, np.inf)
+
+
+@jit(forceinline=True)
+def to_lanes(forest: Forest, node: int, x: float, y: float, z: float) -> Any:
+    """Squared distances to what a node holds, points or boxes."""
+    if forest.child[node] == LEAF:
+        return to_points(forest.low, node, x, y, z)
+    return to_boxes(forest.low, forest.high, node, x, y, z)
+
+
+@jit
+def distance_in(key: int) -> float:
+    """The squared distance in a key that `lanes.key_of` made."""
+    return np.int32(key >> 32).view(np.float32)
+
+
+@jit
+def key_above(squared: float) -> int:
+    """The largest key with this squared distance. NaN counts as infinite."""
+    bits = np.float32(squared).view(np.int32) << 32 if squared < np.inf else INFINITE_KEY
+    return bits | NO_POINT
