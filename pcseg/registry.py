@@ -1,7 +1,8 @@
 """The registries that turn the `type` of a config into an object."""
 
 import inspect
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from mmengine import registry as mm
@@ -12,29 +13,56 @@ from pcseg.errors import PcsegError, suggest
 class Registry(mm.Registry):
     """An mmengine registry that answers a mistyped type or option with the nearest valid one."""
 
-    def build(self, cfg: Any, *args: Any, **kwargs: Any) -> Any:
-        if not isinstance(cfg, Mapping) or "type" not in cfg:
-            raise PcsegError(f"A {self.name} is written as dict(type=..., ...), not {cfg!r}.")
-        self.check({**(kwargs.get("default_args") or {}), **cfg})
-        return super().build(cfg, *args, **kwargs)
+    def get(self, key: str) -> Any:
+        """What is registered as `key` or `scope.key`, or None.
 
-    def check(self, cfg: Mapping[str, Any]) -> None:
-        """Raise if `cfg` names an unknown type, or options that do not fit the type."""
+        mmengine would go on to import `key` as a dotted path, and so let a checkpoint run code.
+        """
+        scope, name = self.split_scope_key(key)
+        owners = [self, self.parent] if scope is None else [self.root._search_child(scope)]
+        for owner in owners:
+            if owner is not None:
+                owner.import_from_location()
+                if name in owner.module_dict:
+                    return owner.module_dict[name]
+        return None
+
+    def build(self, cfg: Any, default_args: Mapping[str, Any] | None = None) -> Any:
+        """The object that `cfg` describes. `default_args` fill in the options it leaves out."""
+        if isinstance(cfg, Mapping):
+            cfg = {**(default_args or {}), **cfg}
+        target = self.check(cfg)
+        try:
+            # Given the class, the result does not depend on mmengine's current default scope.
+            return super().build({**cfg, "type": target})
+        except TypeError as error:
+            unknown = re.search(r"unexpected keyword argument '(\w+)'", str(error))
+            if unknown and unknown[1] in cfg:  # passed on through **kwargs
+                raise _no_option(target, unknown[1]) from None
+            raise
+
+    def check(self, cfg: Any, supplied: Iterable[str] = ()) -> Any:
+        """The type that `cfg` names, if its options fit. The builder adds those in `supplied`."""
+        if not isinstance(cfg, Mapping) or "type" not in cfg:
+            raise PcsegError(f"Each {self.name} is written as dict(type=..., ...), not {cfg!r}.")
         name = cfg["type"]
-        target = self.get(name) if isinstance(name, str) else name
+        target = name if callable(name) else self.get(str(name))
         if target is None:
-            raise PcsegError(f"Unknown {self.name} type '{name}'. {suggest(name, self.names())}")
+            hint = suggest(str(name), self.names())
+            raise PcsegError(f"Unknown {self.name} type '{name}'. {hint}")
         signature = inspect.signature(target)
         options = {key: value for key, value in cfg.items() if key not in ("type", "_scope_")}
-        if not any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values()):
-            for key in options:
-                if key not in signature.parameters:
-                    hint = suggest(key, signature.parameters)
-                    raise PcsegError(f"{target.__name__} has no option '{key}'. {hint}")
+        # mmengine's own classes use **kwargs only to reach their bases.
+        if not _takes_any_keyword(target) or target.__module__.startswith("mmengine."):
+            for key in options.keys() - _options_of(target):
+                raise _no_option(target, key)
         try:
-            signature.bind(**options)
+            signature.bind(
+                **{key: None for key in supplied if key in signature.parameters} | options
+            )
         except TypeError as error:
             raise PcsegError(f"{target.__name__}: {error}.") from None
+        return target
 
     def names(self) -> list[str]:
         """Every type name that this registry and its parent know."""
@@ -42,7 +70,29 @@ class Registry(mm.Registry):
         return [*self.module_dict, *(self.parent.module_dict if self.parent else ())]
 
 
-def _registry(name: str, parent: mm.Registry | None, location: str) -> Registry:
+def _takes_any_keyword(function: Callable[..., Any]) -> bool:
+    return any(p.kind is p.VAR_KEYWORD for p in inspect.signature(function).parameters.values())
+
+
+def _options_of(target: Any) -> set[str]:
+    """The named arguments of `target`, and of the bases that its **kwargs may reach."""
+    bases = [vars(base).get("__init__") for base in getattr(target, "__mro__", ())]
+    names: set[str] = set()
+    for function in filter(None, [target, *bases]):
+        parameters = inspect.signature(function).parameters.values()
+        names |= {p.name for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
+        if not _takes_any_keyword(function):
+            break
+    return names - {"self"}
+
+
+def _no_option(target: Any, key: str) -> PcsegError:
+    return PcsegError(
+        f"{target.__name__} has no option '{key}'. {suggest(key, _options_of(target))}"
+    )
+
+
+def _registry(name: str, parent: mm.Registry | None, location: str = "pcseg.engine") -> Registry:
     return Registry(name, parent=parent, scope="pcseg", locations=[location])
 
 
@@ -51,3 +101,11 @@ OPS = _registry("op", None, "pcseg.ops")
 DATASETS = _registry("dataset", mm.DATASETS, "pcseg.datasets")
 TRANSFORMS = _registry("transform", mm.TRANSFORMS, "pcseg.datasets.transforms")
 METRICS = _registry("metric", mm.METRICS, "pcseg.evaluation")
+
+HOOKS = _registry("hook", mm.HOOKS)
+OPTIMIZERS = _registry("optimizer", mm.OPTIMIZERS)
+OPTIM_WRAPPERS = _registry("optimizer wrapper", mm.OPTIM_WRAPPERS)
+OPTIM_WRAPPER_CONSTRUCTORS = _registry("optimizer constructor", mm.OPTIM_WRAPPER_CONSTRUCTORS)
+PARAM_SCHEDULERS = _registry("scheduler", mm.PARAM_SCHEDULERS)
+VISUALIZERS = _registry("visualizer", mm.VISUALIZERS)
+VISBACKENDS = _registry("visualisation backend", mm.VISBACKENDS)

@@ -1,0 +1,1 @@
+"""The `pcseg` command: one module per subcommand."""

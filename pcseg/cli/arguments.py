@@ -1,0 +1,40 @@
+"""The arguments that several commands share."""
+
+from argparse import ArgumentParser
+
+
+def add_config_arguments(parser: ArgumentParser) -> None:
+    """CONFIG, and the ways to change it."""
+    parser.add_argument("config", metavar="CONFIG", help="a file, or pcseg::srn/srn_pn2_demo.py")
+    parser.add_argument("--data-root", metavar="D", help="the dataset's folder")
+    parser.add_argument(
+        "--cfg-options",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="K=V",
+        help="such as optim_wrapper.optimizer.lr=0.01; dataset.K=V sets K in every split",
+    )
+
+
+def add_model_arguments(parser: ArgumentParser) -> None:
+    """For every command that runs a model."""
+    parser.add_argument("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes that load data")
+    parser.add_argument(
+        "--import",
+        dest="imports",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="import a plug-in that a checkpoint needs",
+    )
+
+
+def add_launcher_argument(parser: ArgumentParser) -> None:
+    """For commands that run on several processes."""
+    parser.add_argument(
+        "--launcher",
+        choices=["none", "pytorch", "slurm", "mpi"],
+        help="what started the processes (default: pytorch under torchrun, else none)",
+    )

@@ -1,0 +1,117 @@
+"""Find the mistakes in a config before a run starts, also in the parts that mmengine builds."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from mmengine.optim import ReduceOnPlateauParamScheduler
+from mmengine.runner import LogProcessor
+
+from pcseg import registry
+from pcseg.engine.config import LOADER_KEYS, Settings
+from pcseg.errors import PcsegError, check_choice
+
+_LOADER = "dataset batch_size num_workers persistent_workers pin_memory prefetch_factor"
+# The sections that have no `type` whose signature would give their keys.
+_KEYS_OF = {
+    **dict.fromkeys(LOADER_KEYS, _LOADER),
+    "train_cfg": "by_epoch max_epochs planned_epochs val_begin val_interval",
+    "bn_momentum": "start gamma samples floor",
+    "randomness": "seed deterministic",
+    "auto_scale_lr": "enable base_batch_size",
+    "log_processor": " ".join(inspect.signature(LogProcessor).parameters),
+    "env_cfg": "cudnn_benchmark mp_cfg dist_cfg resource_limit",
+    "env_cfg.mp_cfg": "mp_start_method opencv_num_threads",
+    "env_cfg.dist_cfg": "backend timeout port",
+    "optim_wrapper.clip_grad": "type max_norm norm_type clip_value error_if_nonfinite foreach",
+    "optim_wrapper.paramwise_cfg": "custom_keys bypass_duplicate bias_lr_mult bias_decay_mult "
+    "norm_decay_mult dwconv_decay_mult flat_decay_mult",
+}
+_LEAST_OF = {
+    **{f"{name}.batch_size": 1 for name in LOADER_KEYS},
+    **{f"{name}.num_workers": 0 for name in LOADER_KEYS},
+    **{f"train_cfg.{name}": 1 for name in ("max_epochs", "planned_epochs", "val_interval")},
+    "randomness.seed": 0,
+}
+
+
+def check_config(cfg: Settings) -> None:
+    """Raise for a mistyped type or option. Models and datasets are checked as they are built."""
+    for key, valid in _KEYS_OF.items():
+        check_keys(key, lookup(cfg, key), valid.split())
+    for key, least in _LEAST_OF.items():
+        value = lookup(cfg, key)
+        if value is not None and (type(value) is not int or value < least):
+            raise PcsegError(f"{key} must be a whole number of at least {least}, not {value!r}.")
+    if lookup(cfg, "train_cfg.by_epoch") is False:
+        raise PcsegError("pcseg trains by epochs: set train_cfg=dict(max_epochs=...).")
+    check_choice("log_level", cfg["log_level"], ["DEBUG", "INFO", "WARNING", "ERROR"])
+    if any(part.get("type") == "Pretrained" for part in dicts_in(cfg["model"])):
+        raise PcsegError("init_cfg='Pretrained' can run code from its file. Use --load-from.")
+
+    hooks = cfg["default_hooks"]
+    typed = [name for name, hook in hooks.items() if hook is None or lookup(hook, "type")]
+    check_keys("default_hooks", hooks, typed)
+    for hook in filter(None, [*hooks.values(), *as_list(cfg.get("custom_hooks"))]):
+        registry.HOOKS.check(_without(hook, "priority"))
+    for metric in as_list(cfg.get("val_evaluator")) + as_list(cfg.get("test_evaluator")):
+        registry.METRICS.check(metric)
+    registry.VISUALIZERS.check(cfg["visualizer"])
+    for backend in as_list(cfg["visualizer"].get("vis_backends")):
+        registry.VISBACKENDS.check(_without(backend, "name"), supplied=["save_dir"])
+    if wrapper := cfg.get("optim_wrapper"):
+        options = _without(wrapper, "constructor", "paramwise_cfg")
+        registry.OPTIM_WRAPPERS.check({"type": "OptimWrapper", **options})
+        registry.OPTIMIZERS.check(wrapper["optimizer"], supplied=["params"])
+        if "constructor" in wrapper:
+            names = registry.OPTIM_WRAPPER_CONSTRUCTORS.names()
+            check_choice("optimizer constructor", wrapper["constructor"], names)
+    for scheduler in as_list(cfg.get("param_scheduler")):
+        options = _without(scheduler, "convert_to_iter_based")
+        supplied = ["optimizer", "step_samples", "total_steps"]
+        found = registry.PARAM_SCHEDULERS.check(options, supplied)
+        if issubclass(found, ReduceOnPlateauParamScheduler):
+            raise PcsegError(
+                f"{found.__name__} follows scores, but a schedule must follow progress."
+            )
+
+
+def check_keys(what: str, section: Any, valid: Iterable[str]) -> None:
+    """Refuse a section that is neither None nor a dict with valid keys."""
+    if section is not None and not isinstance(section, Mapping):
+        raise PcsegError(f"{what} must be a dict, not {section!r}.")
+    for key in section or ():
+        check_choice(f"{what} option", key, valid)
+
+
+def require(cfg: Settings, *keys: str) -> None:
+    """Refuse a config that lacks one of the dotted keys."""
+    for key in keys:
+        if lookup(cfg, key) is None:
+            raise PcsegError(f"The config sets no {key}.")
+
+
+def lookup(cfg: Any, key: str) -> Any:
+    """The value at a dotted key, or None."""
+    for step in key.split("."):
+        cfg = cfg.get(step) if isinstance(cfg, Mapping) else None
+    return cfg
+
+
+def as_list(value: Any) -> list[Any]:
+    """A setting that may be None, one entry or several, as a list."""
+    return list(value) if isinstance(value, list | tuple) else [value] if value else []
+
+
+def dicts_in(value: Any) -> Iterator[dict[str, Any]]:
+    """Every dict in a nest of dicts and lists."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from dicts_in(item)
+
+
+def _without(cfg: Any, *keys: str) -> Any:
+    return {k: v for k, v in cfg.items() if k not in keys} if isinstance(cfg, Mapping) else cfg

@@ -1,0 +1,60 @@
+"""Start a process group, and wrap a model for it, on GPUs and CPUs alike."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+from unittest import mock
+
+import torch
+from mmengine import dist
+from mmengine.model import MMDistributedDataParallel
+from torch import nn
+
+from pcseg.engine.building import choose_device
+from pcseg.errors import PcsegError
+
+_MARK_OF = {"pytorch": "LOCAL_RANK", "slurm": "SLURM_PROCID", "mpi": "OMPI_COMM_WORLD_RANK"}
+
+
+@contextlib.contextmanager
+def process_group(
+    launcher: str | None, device: str | None, dist_cfg: Mapping[str, Any]
+) -> Iterator[torch.device]:
+    """Join the ranks that `launcher` started, and yield this one's device.
+
+    With no launcher named, torchrun is recognised. After an error the group is left as it is:
+    taking it down could wait for the other ranks, while a process that exits ends them.
+    """
+    launcher = launcher or ("pytorch" if "LOCAL_RANK" in os.environ else "none")
+    if launcher == "none" or dist.is_distributed():
+        yield choose_device(device)
+        return
+    if _MARK_OF[launcher] not in os.environ:
+        raise PcsegError(
+            f"--launcher {launcher} did not start this: {_MARK_OF[launcher]} is unset."
+        )
+    if device is not None and ":" in device:
+        raise PcsegError("Each rank takes its own GPU. Choose them with CUDA_VISIBLE_DEVICES.")
+    on_gpu = choose_device(device).type == "cuda"
+    options = {"backend": "nccl" if on_gpu else "gloo", **dist_cfg}
+    if launcher != "slurm":
+        options.pop("port", None)
+    # mmengine's launchers select a GPU whatever the backend.
+    with contextlib.nullcontext() if on_gpu else mock.patch("torch.cuda.set_device"):
+        dist.init_dist(launcher, **options)
+    yield torch.device("cuda", torch.cuda.current_device()) if on_gpu else choose_device(device)
+    dist.barrier()
+    torch.distributed.destroy_process_group()
+
+
+class DataParallel(MMDistributedDataParallel):
+    """DDP that accepts SyncBatchNorm on the CPU, where pcseg's layers synchronise it themselves."""
+
+    def _passing_sync_batchnorm_handle(self, module: nn.Module) -> None:
+        pass
+
+
+def average_buffers(model: nn.Module) -> None:
+    """Give every rank the mean of the ranks' BatchNorm statistics."""
+    dist.all_reduce_params([b for b in model.buffers() if b.is_floating_point()], op="mean")
