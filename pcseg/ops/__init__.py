@@ -1,6 +1,6 @@
 """Operations on packed clouds. The tensors' device picks each one's kernel."""
 
-from pcseg.ops.dense import batch_norm_relu, full_precision, linear
+from pcseg.ops.dense import batch_norm_relu, dropout, full_precision, linear
 from pcseg.ops.dispatch import backend_of, choose_backend, register_kernel
 from pcseg.ops.gathering import ThreeNN, group, interpolate
 from pcseg.ops.group_layers import Groups, group_mlp, group_moments
@@ -25,6 +25,7 @@ __all__ = [
     "ball_query",
     "batch_norm_relu",
     "choose_backend",
+    "dropout",
     "farthest_point_sample",
     "full_precision",
     "group",

@@ -29,6 +29,13 @@ def batch_norm_relu(
     return kernel("batch_norm_relu", feat)(feat, weight, bias, eps)
 
 
+def dropout(feat: Tensor, share: float) -> Tensor:
+    """Zero a random `share` of feat (N, C), and scale the rest up. It follows torch's seed."""
+    if not 0 <= share < 1:
+        raise PcsegError(f"dropout must be from 0 to below 1, not {share}.")
+    return kernel("dropout", feat)(feat, share) if share else feat
+
+
 def full_precision(like: Tensor) -> contextlib.AbstractContextManager:
     """Suspend autocast on the device of `like`, for geometry and statistics."""
     if not torch.amp.is_autocast_available(like.device.type):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
 from pcseg.errors import PcsegError, check_choice
@@ -27,7 +28,7 @@ class TapMatrix(NamedTuple):
 
     def row_of_entry(self) -> Tensor:
         """(E,) the row that each entry lies in."""
-        return self.starts.diff().repeat_interleave(output_size=len(self.points))
+        return torch.repeat_interleave(self.starts.diff(), output_size=len(self.points))
 
     def row_sums(self, values: Tensor) -> Tensor:
         """(M T,) the sum of `values` (E,) in each row."""

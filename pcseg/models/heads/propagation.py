@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from pcseg import ops
 from pcseg.errors import PcsegError
 from pcseg.models.layers.bricks import BATCH_NORM, RELU, Bricks, Config
-from pcseg.models.layers.dense import MLP
+from pcseg.models.layers.dense import MLP, Dropout
 from pcseg.registry import MODELS, OPS
 from pcseg.structures import PointBatch
 
@@ -67,7 +67,7 @@ class PropagationHead(nn.Module):
             bound = (fan_in + num_categories) ** -0.5
             self.category = nn.Parameter(torch.empty(num_categories, width).uniform_(-bound, bound))
         self.final = MLP(channels, final_widths, bricks)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.classifier = nn.Linear(self.final.out_channels, num_classes)
 
     def forward(self, levels: Sequence[PointBatch]) -> Tensor:

@@ -113,3 +113,10 @@ class MLP(nn.Module):
         for layer in others:
             x = layer(x)
         return x
+
+
+class Dropout(nn.Dropout):
+    """Dropout that is quick on many points."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return ops.dropout(x, self.p) if self.training else x

@@ -2,6 +2,7 @@
 
 from pcseg.ops.cpu import (
     batch_norm,
+    dropout,
     gathering,
     group_mlp,
     interp_conv,
@@ -14,6 +15,7 @@ from pcseg.ops.cpu import (
 
 __all__ = [
     "batch_norm",
+    "dropout",
     "gathering",
     "group_mlp",
     "interp_conv",

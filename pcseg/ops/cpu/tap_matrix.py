@@ -16,6 +16,7 @@ from pcseg.structures.point_batch import segment_of_row
 
 SHAPES = ("gaussian", "trilinear", "box")
 GAUSSIAN, TRILINEAR, BOX = range(3)
+USUAL_ROW = 32  # entries; room that is never touched costs no memory
 
 
 @register_kernel("tap_matrix", "cpu")
@@ -39,13 +40,18 @@ def tap_matrix(
     search = columns, array(centres), array(clouds), array(taps), kind, divisor, reach, *scratch
 
     starts = zeros(len(centres) * len(taps) + 1, dtype=np.int64)
-    _search(starts, empty(0, dtype=np.int64), empty(0), False, *search)
-    torch.from_numpy(starts).cumsum_(0)
-    points, values = empty(starts[-1], dtype=np.int64), empty(starts[-1])
-    _search(starts, points, values, True, *search)
-    weights = torch.from_numpy(values)
+    used = np.full(workers, USUAL_ROW * len(starts) // workers)
+    for _ in range(2):  # the first search measures what a second would need
+        points, values = empty(workers, used.max(), dtype=np.int64), empty(workers, used.max())
+        _search(starts[1:], points, values, used, *search)
+        if used.max() <= points.shape[1]:
+            break
+    rows, weights = (
+        torch.from_numpy(np.concatenate([x[worker, :size] for worker, size in enumerate(used)]))
+        for x in (points, values)
+    )
     weights = weights.mul_(-0.5).exp_() if kind == GAUSSIAN else weights
-    return torch.from_numpy(starts), torch.from_numpy(points), weights
+    return torch.from_numpy(starts).cumsum_(0), rows, weights
 
 
 @leaf
@@ -103,10 +109,10 @@ def _weigh(near: np.ndarray, first: int, tap: np.ndarray, kind: int, divisor: fl
 
 @jit(parallel=True)
 def _search(
-    starts: np.ndarray,
+    sizes: np.ndarray,
     points: np.ndarray,
     values: np.ndarray,
-    fill: bool,
+    used: np.ndarray,
     columns: np.ndarray,
     centres: np.ndarray,
     clouds: np.ndarray,
@@ -117,24 +123,23 @@ def _search(
     nears: np.ndarray,
     nears_rows: np.ndarray,
 ) -> None:
-    """Count each row's entries into `starts[1:]` or, with `fill`, write them from `starts` on."""
+    """Count each row's entries, and write them to their worker's lists as far as those reach."""
     workers = len(nears)
     for worker in prange(workers):
-        near, near_rows = nears[worker], nears_rows[worker]
+        near, near_rows, entry = nears[worker], nears_rows[worker], 0
         for m in range(len(centres) * worker // workers, len(centres) * (worker + 1) // workers):
             count = _collect(near, near_rows, columns, clouds[m], centres[m], reach)
             for t in range(len(taps)):
-                entry = starts[m * len(taps) + t] if fill else 0
+                start = entry
                 for first in range(0, count, LANES):
                     lanes, value = _weigh(near, first, taps[t], kind, divisor)
                     lanes &= (1 << min(LANES, count - first)) - 1
-                    if not fill:
-                        entry += bit_count(lanes)
-                        continue
                     store(near, (3, 0), value)
                     while lanes:
-                        lane = _lowest_lane(lanes)
-                        points[entry], values[entry] = near_rows[first + lane], near[3, lane]
+                        if entry < points.shape[1]:
+                            lane = _lowest_lane(lanes)
+                            points[worker, entry] = near_rows[first + lane]
+                            values[worker, entry] = near[3, lane]
                         entry, lanes = entry + 1, lanes & (lanes - 1)
-                if not fill:
-                    starts[m * len(taps) + t + 1] = entry
+                sizes[m * len(taps) + t] = entry - start
+        used[worker] = entry

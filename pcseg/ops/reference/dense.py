@@ -20,3 +20,8 @@ def batch_norm_relu(
     mean, unbiased = torch.zeros_like(weight), torch.ones_like(weight)
     out = torch.nn.functional.batch_norm(feat, mean, unbiased, weight, bias, True, 1.0, eps)
     return out.relu_(), mean, unbiased * (1 - 1 / len(feat))
+
+
+@register_kernel("dropout", "reference")
+def dropout(feat: Tensor, share: float) -> Tensor:
+    return torch.nn.functional.dropout(feat, share)

@@ -1,0 +1,87 @@
+import pytest
+import torch
+from torch.nn import functional
+
+from pcseg import ops
+from pcseg.errors import PcsegError
+
+
+def assert_same_with_gradients(function, oracle, *inputs, tolerance=1e-4):
+    leaves = [x.clone().requires_grad_() for x in inputs]
+    exact = [x.double().requires_grad_() for x in inputs]
+    actual, expected = function(*leaves), oracle(*exact)
+    direction = torch.randn(actual.shape)
+    actual.backward(direction)
+    expected.backward(direction.double())
+    for a, b in [
+        (actual, expected),
+        *((x.grad, y.grad) for x, y in zip(leaves, exact, strict=True)),
+    ]:
+        torch.testing.assert_close(
+            a.double(), b, rtol=0, atol=tolerance * float(b.detach().abs().max())
+        )
+
+
+@pytest.mark.parametrize("relu", [False, True])
+@pytest.mark.parametrize(
+    "shape", [(1, 5, 7), (64, 1, 1), (67, 3, 50), (301, 131, 64), (515, 32, 97)]
+)
+def test_linear(shape, relu):
+    torch.manual_seed(0)
+    rows, inputs, outputs = shape
+    assert_same_with_gradients(
+        lambda *args: ops.linear(*args, relu=relu),
+        lambda *args: functional.linear(*args).clamp_min(0 if relu else -torch.inf),
+        torch.randn(rows, inputs + 2)[:, 2:],
+        torch.randn(outputs, inputs),
+        torch.randn(outputs),
+    )
+
+
+def test_a_row_of_linear_depends_on_no_other_row():
+    x, weight = torch.randn(300, 37), torch.randn(20, 37)
+    clean = ops.linear(x, weight)
+    x[5] = torch.nan
+    spoilt = ops.linear(x, weight, relu=True)
+    assert spoilt[5].isnan().all()
+    assert spoilt[6:].equal(clean[6:].relu())
+
+
+@pytest.mark.parametrize("backend", ["", "reference"])
+@pytest.mark.parametrize(("rows", "width", "mean"), [(3, 3, 0), (700, 37, 0), (256, 64, 30)])
+def test_batch_norm_relu(rows, width, mean, backend, monkeypatch):
+    monkeypatch.setenv("PCSEG_OPS", backend)
+    torch.manual_seed(0)
+    x, weight, bias = torch.randn(rows, width) + mean, torch.randn(width), torch.randn(width)
+    assert_same_with_gradients(
+        lambda *args: ops.batch_norm_relu(*args, 1e-5)[0],
+        lambda x, w, b: ((x - x.mean(0)) / (x.var(0, correction=0) + 1e-5).sqrt() * w + b).relu(),
+        x,
+        weight,
+        bias,
+    )
+    statistics = ops.batch_norm_relu(x, weight, bias, 1e-5)[1:]
+    torch.testing.assert_close(statistics, (x.mean(0), x.var(0, correction=0)))
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5])
+def test_dropout_is_unbiased_independent_and_seeded(share):
+    x = torch.ones(4000, 64, requires_grad=True)
+    torch.manual_seed(0)
+    out = ops.dropout(x, share)
+    out.sum().backward()
+    assert x.grad.equal(out)
+    assert out.unique().tolist() == pytest.approx([0, 1 / (1 - share)])
+    dropped = (out == 0).float()
+    assert (dropped.mean(0) - share).abs().max() < 0.035
+    assert (dropped.T.corrcoef() - torch.eye(64)).abs().max() < 0.08
+    assert not ops.dropout(x, share).equal(out)
+    torch.manual_seed(0)
+    assert ops.dropout(x, share).equal(out)
+
+
+def test_mismatched_widths_are_refused():
+    with pytest.raises(PcsegError, match=r"\(N, 4\)"):
+        ops.linear(torch.ones(100, 3), torch.ones(2, 4))
+    with pytest.raises(PcsegError, match=r"\(N, 4\)"):
+        ops.batch_norm_relu(torch.ones(100, 3), torch.ones(4), torch.ones(4), 1e-5)
