@@ -12,6 +12,7 @@ from pcseg.errors import PcsegError
 COMMANDS = (
     "train",
     "test",
+    "env",
 )
 
 

@@ -33,6 +33,10 @@ _LEAST_OF = {
     **{f"train_cfg.{name}": 1 for name in ("max_epochs", "planned_epochs", "val_interval")},
     "randomness.seed": 0,
 }
+_SWITCHES = (
+    *("amp", "sync_bn", "test_after_training", "find_unused_parameters"),
+    *("auto_scale_lr.enable", "randomness.deterministic"),
+)
 
 
 def check_config(cfg: Settings) -> None:
@@ -43,6 +47,11 @@ def check_config(cfg: Settings) -> None:
         value = lookup(cfg, key)
         if value is not None and (type(value) is not int or value < least):
             raise PcsegError(f"{key} must be a whole number of at least {least}, not {value!r}.")
+    for key in _SWITCHES:
+        if lookup(cfg, key) not in (True, False):
+            raise PcsegError(f"{key} must be True or False, not {lookup(cfg, key)!r}.")
+    if cfg.get("bn_momentum"):
+        require(cfg, *(f"bn_momentum.{key}" for key in _KEYS_OF["bn_momentum"].split()))
     if lookup(cfg, "train_cfg.by_epoch") is False:
         raise PcsegError("pcseg trains by epochs: set train_cfg=dict(max_epochs=...).")
     check_choice("log_level", cfg["log_level"], ["DEBUG", "INFO", "WARNING", "ERROR"])

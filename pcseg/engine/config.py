@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
-from typing import Any
+from typing import IO, Any
 from unittest import mock
 
 import numpy as np
@@ -35,6 +35,10 @@ KEYS = (
     *("recipes", "val_evaluator", "test_evaluator", "test_after_training", "work_dir"),
     *("default_hooks", "visualizer", "log_processor", "log_level"),
     *("env_cfg", "find_unused_parameters", "custom_imports"),
+)
+_MMENGINE_ONLY = (
+    *("val_cfg", "test_cfg", "data_preprocessor", "model_wrapper_cfg", "runner_type"),
+    *("compile", "activation_checkpointing", "efficient_conv_bn_eval"),
 )
 
 
@@ -67,8 +71,11 @@ def read_config(name: str | Path) -> Settings:
         return str(config_path(base if "::" in base else Path(child).parent / base)), None
 
     try:
-        # mmengine resolves `package::` bases for OpenMMLab's own packages only.
-        with mock.patch.object(Config, "_get_cfg_path", staticmethod(find_any_base)):
+        with (
+            # mmengine resolves `package::` bases for OpenMMLab's own packages only.
+            mock.patch.object(Config, "_get_cfg_path", staticmethod(find_any_base)),
+            mock.patch("mmengine.config.config.open", _open_source, create=True),
+        ):
             cfg = Config.fromfile(path, import_custom_modules=False)
     except PcsegError:
         raise
@@ -133,9 +140,16 @@ def write_config(cfg: Settings, path: Path) -> None:
         temporary.write_text("".join(lines).replace("{{", r"{\x7b"), encoding="utf-8")
 
 
+def _open_source(file: str, mode: str = "r", encoding: str = "utf-8") -> IO[Any]:
+    """Python accepts the byte-order mark that Windows editors write, and so must mmengine."""
+    return Path(file).open(mode, encoding="utf-8-sig" if mode == "r" else encoding)
+
+
 def _settings_of(cfg: Any, folder: Path) -> Settings:
     """The entries of `cfg` that pcseg reads. The others are the file's own variables."""
     for key in set(cfg) - set(KEYS):
+        if key in _MMENGINE_ONLY and cfg[key]:
+            raise PcsegError(f"The config sets mmengine's '{key}', which pcseg does not support.")
         if near := difflib.get_close_matches(key, KEYS, n=1, cutoff=0.88):
             raise PcsegError(
                 f"The config sets '{key}', which nothing reads. Did you mean '{near[0]}'?"

@@ -36,7 +36,7 @@ def process_group(
         )
     if device is not None and ":" in device:
         raise PcsegError("Each rank takes its own GPU. Choose them with CUDA_VISIBLE_DEVICES.")
-    on_gpu = choose_device(device).type == "cuda"
+    on_gpu = device in (None, "cuda") and torch.cuda.is_available()
     options = {"backend": "nccl" if on_gpu else "gloo", **dist_cfg}
     if launcher != "slurm":
         options.pop("port", None)

@@ -1,10 +1,11 @@
 """mmengine's Runner, with pcseg's loops, devices and checkpoints."""
 
+import contextlib
 import inspect
 import logging
 import multiprocessing
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -97,6 +98,10 @@ class Runner(mmengine.runner.Runner):
             model = nn.SyncBatchNorm.convert_sync_batchnorm(model)
         return DataParallel(model, find_unused_parameters=self.settings["find_unused_parameters"])
 
+    def build_optim_wrapper(self, optim_wrapper: Any) -> Any:
+        with _blaming("optim_wrapper"):
+            return super().build_optim_wrapper(optim_wrapper)
+
     def build_param_scheduler(self, scheduler: list[dict[str, Any]]) -> list[Any]:
         """Build the schedulers for the planned length of the run."""
         loop, built = self.train_loop, []
@@ -115,7 +120,8 @@ class Runner(mmengine.runner.Runner):
                 }
             # Not `build`: our check of the options does not know the two that this function takes.
             supplied = dict(optimizer=self.optim_wrapper, epoch_length=steps)
-            built.append(PARAM_SCHEDULERS.build_func(cfg, PARAM_SCHEDULERS, supplied))
+            with _blaming(cfg["type"]):
+                built.append(PARAM_SCHEDULERS.build_func(cfg, PARAM_SCHEDULERS, supplied))
         return built
 
     def load_or_resume(self) -> None:
@@ -143,7 +149,8 @@ class Runner(mmengine.runner.Runner):
         self.optim_wrapper.load_state_dict(state)
         self.train_loop.skip_to(checkpoint.meta["epoch"])
         self.logger.info(
-            f"Resuming {checkpoint.path} after epoch {self.epoch} of {self.max_epochs}."
+            f"Resuming {checkpoint.path}, with its settings, "
+            f"after epoch {self.epoch} of {self.max_epochs}."
         )
 
     @master_only
@@ -187,6 +194,15 @@ class Runner(mmengine.runner.Runner):
 
     def dump_config(self) -> None:
         """Training writes the resolved config; testing must leave it as it is."""
+
+
+@contextlib.contextmanager
+def _blaming(what: str) -> Iterator[None]:
+    """torch and mmengine refuse a bad value in many ways, none of which names its setting."""
+    try:
+        yield
+    except (AssertionError, TypeError, ValueError) as error:
+        raise PcsegError(f"Cannot build {what}: {error}") from error
 
 
 def _is_news(record: logging.LogRecord) -> bool:
