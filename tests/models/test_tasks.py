@@ -20,8 +20,8 @@ MODEL_KINDS = {
     "interpcnn classifier": dict(
         base="interpcnn_cls",
         backbone__stem_widths=(8,),
-        backbone__stages__0__widths=(8, 8, 8),
-        backbone__stages__1__widths=(8, 8, 8),
+        backbone__widths=[(8, 8, 8)] * 2,
+        backbone__kernel_size=(1, 5),
     ),
 }
 

@@ -4,33 +4,11 @@ model = dict(
     backbone=dict(
         type="InterpCNN",
         stem_widths=(32,),
-        conv=dict(kernel_size=3, interpolation=dict(type="Trilinear"), normalize="count"),
-        stages=[
-            dict(
-                type="InterpConvStage",
-                sampler=dict(type="FarthestPointSampler", num_points=1024),
-                kernel_length=0.05,
-                width=64,
-            ),
-            dict(
-                type="InterpConvStage",
-                sampler=dict(type="FarthestPointSampler", num_points=256),
-                kernel_length=0.1,
-                width=128,
-            ),
-            dict(
-                type="InterpConvStage",
-                sampler=dict(type="FarthestPointSampler", num_points=64),
-                kernel_length=0.2,
-                width=256,
-            ),
-            dict(
-                type="InterpConvStage",
-                sampler=dict(type="FarthestPointSampler", num_points=16),
-                kernel_length=0.4,
-                width=512,
-            ),
-        ],
+        sampler=[dict(type="FarthestPointSampler", num_points=n) for n in (1024, 256, 64, 16)],
+        kernel_lengths=[0.05, 0.1, 0.2, 0.4],
+        widths=[64, 128, 256, 512],
+        kernel_size=3,
+        conv=dict(interpolation=dict(type="Trilinear"), normalize="count"),
     ),
     head=dict(
         type="PropagationHead",

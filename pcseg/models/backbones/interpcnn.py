@@ -19,23 +19,45 @@ class InterpCNN(Backbone):
 
     Args:
         stem_widths: Of an MLP on the position and the features.
-        stages: A `PointInception` or an `InterpConvStage` each.
-        conv: Options of every `InterpConv`, such as its interpolation. A stage's own come first.
+        sampler: From the `OPS` registry; one for all stages, or a list.
+        kernel_lengths: Per stage, a number for an `InterpConvStage`, or those of the branches of
+            a `PointInception`.
+        widths: Per stage, a number, or the three of a `PointInception`.
+        kernel_size: One for all stages, or a list.
+        conv: Further options of every `InterpConv`, such as its interpolation.
     """
 
     def __init__(
         self,
         stem_widths: Sequence[int],
-        stages: Sequence[Config],
+        sampler: Config | Sequence[Config],
+        kernel_lengths: Sequence[float | Sequence[float]],
+        widths: Sequence[int | Sequence[int]],
+        kernel_size: int | Sequence[int] = 3,
         conv: Config | None = None,
         global_widths: Sequence[int] | None = None,
         norm_cfg: Config | None = BATCH_NORM,
         act_cfg: Config | None = RELU,
     ) -> None:
-        configs: list[Config] = [dict(type="Pointwise", widths=stem_widths)]
-        configs += [
-            {**stage, "conv": {**(conv or {}), **stage.get("conv", {})}} for stage in stages
+        per_stage = [
+            option if isinstance(option, Sequence) else [option] * len(widths)
+            for option in (sampler, kernel_lengths, kernel_size)
         ]
+        if any(len(option) != len(widths) for option in per_stage):
+            raise PcsegError(
+                f"InterpCNN has widths for {len(widths)} stages, so its sampler, kernel_lengths "
+                "and kernel_size must list as many."
+            )
+        configs: list[Config] = [dict(type="Pointwise", widths=stem_widths)]
+        for own_sampler, length, size, width in zip(*per_stage, widths, strict=True):
+            if isinstance(length, Sequence) != isinstance(width, Sequence):
+                raise PcsegError(f"The kernel lengths {length} do not fit the widths {width}.")
+            stage = dict(sampler=own_sampler, conv={"kernel_size": size, **(conv or {})})
+            if isinstance(length, Sequence):
+                stage.update(type="PointInception", kernel_lengths=length, widths=width)
+            else:
+                stage.update(type="InterpConvStage", kernel_length=length, width=width)
+            configs.append(stage)
         if global_widths:
             configs.append(dict(type="GlobalAbstraction", widths=global_widths, use_xyz=False))
         bricks = Bricks(norm_cfg, act_cfg)
