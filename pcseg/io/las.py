@@ -31,6 +31,7 @@ from pcseg.io.limits import Budget
 from pcseg.structures.point_cloud import PointCloud
 
 _CHUNK = 2**19  # several of LAZ's chunks of 50,000 points, so that they compress in parallel
+_OLDEST_MINOR_VERSION = (1, 1, 2, 2, 3, 3, 4, 4, 4, 4, 4)  # by point format
 _RGB = ("red", "green", "blue")
 
 
@@ -78,7 +79,7 @@ def read(path: Path, budget: Budget) -> PointCloud:
                 raise PcsegError("its header's scales or offsets are damaged.")
             budget.admit(header.point_count, header.point_format.size + 9)  # flags get a byte each
             points = reader.read_points(-1)
-    columns = [(name, np.asarray(points[name])) for name in header.point_format.dimension_names]
+        columns = [(name, np.asarray(points[name])) for name in header.point_format.dimension_names]
     cloud = to_cloud(columns, Source(_Original(header, vlrs, evlrs, points)))
     cloud.pos *= header.scales
     cloud.pos += header.offsets
@@ -139,8 +140,9 @@ def _describe(
 ) -> tuple[laspy.LasHeader, dict[str, np.ndarray]]:
     """The header for these fields, and the fields that the original's records do not hold."""
     header = copy.deepcopy(original.header)
-    if header.version.minor == 0:  # which laspy cannot write; 1.1 has the same records
-        header.version = laspy.header.Version(1, 1)
+    # laspy writes no LAS 1.0, and no point format that is newer than the header's version.
+    oldest = _OLDEST_MINOR_VERSION[header.point_format.id]
+    header.version = laspy.header.Version(1, max(header.version.minor, oldest))
     point_format, old = header.point_format, original.points
     standard = {dimension.name: dimension for dimension in point_format.standard_dimensions}
     extras = list(point_format.extra_dimension_names)

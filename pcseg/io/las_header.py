@@ -1,4 +1,4 @@
-"""The parts of a LAS file around its points: checked before laspy trusts them, and kept as bytes."""
+"""What surrounds a LAS file's points: checked before laspy trusts them, and kept as bytes."""
 
 import struct
 from pathlib import Path
@@ -32,6 +32,8 @@ def read_records(path: Path) -> tuple[list[laspy.VLR], list[laspy.VLR]]:
         )
         require_count(max(start, 227), size, "bytes of header")
         minor, evlr_start, evlr_count = head[25], 0, 0
+        if head[24] != 1 or minor > 5:
+            raise PcsegError(f"its header claims LAS {head[24]}.{minor}, and 1.0 to 1.5 are known.")
         if minor >= 4:
             evlr_start, evlr_count, count = struct.unpack_from("<QIQ", head, 235)
         elif minor == 3 and head[6] & 2:  # the waveforms follow the points

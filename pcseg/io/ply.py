@@ -22,7 +22,11 @@ from pcseg.io.limits import Budget, require_count
 from pcseg.io.surface import checked_polygons
 from pcseg.structures.point_cloud import PointCloud
 
-_BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+_BYTE_ORDERS: dict[str, records.ByteOrder] = {
+    "ascii": "=",
+    "binary_little_endian": "<",
+    "binary_big_endian": ">",
+}
 _STANDARD_TYPES = dict(
     char="i1", uchar="u1", short="i2", ushort="u2", int="i4", uint="u4", float="f4", double="f8"
 )
@@ -228,8 +232,8 @@ def write(path: Path, cloud: PointCloud, suffix: str) -> None:
 
 def _as_standard_type(name: str, values: np.ndarray) -> tuple[str, np.ndarray]:
     """Other programs know no bool, half or 64-bit integer, so such values take a type that fits."""
-    own = [values.dtype] if values.dtype in _TYPE_NAMES else []
-    for dtype in map(np.dtype, [*own, "u1" if values.dtype == bool else "i4", "f8"]):
+    own = np.dtype("u1") if values.dtype == bool else values.dtype
+    for dtype in [own] if own in _TYPE_NAMES else [_TYPES["int"], _TYPES["double"]]:
         if (cast := cast_exactly(values, dtype)) is not None:
             return _TYPE_NAMES[dtype], cast
     raise PcsegError(f"no PLY type holds the values of '{name}' exactly. Write NPY.")

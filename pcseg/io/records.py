@@ -3,13 +3,15 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO
+from typing import IO, Literal
 
 import numpy as np
 
 from pcseg.errors import PcsegError
 from pcseg.io.columns import Columns, cast_exactly
 from pcseg.io.limits import Budget, bytes_left, require_count
+
+ByteOrder = Literal["<", ">", "="]
 
 
 def chunks(count: int, size: int = 2**15) -> Iterator[slice]:
@@ -121,7 +123,7 @@ def storable(values: np.ndarray) -> np.ndarray:
     return values.astype("<" + {"b1": "u1", "f2": "f4"}.get(code, code), copy=False)
 
 
-def write_binary(file: IO[bytes], columns: Columns, byte_order: str = "<") -> None:
+def write_binary(file: IO[bytes], columns: Columns, byte_order: ByteOrder = "<") -> None:
     """Write packed records."""
     record = record_type(
         np.dtype((v.dtype.newbyteorder(byte_order), v.shape[1:])) for _, v in columns

@@ -1,6 +1,7 @@
 """STL and GLB meshes, through trimesh."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import trimesh
@@ -19,7 +20,9 @@ def read(path: Path, budget: Budget) -> PointCloud:
     with path.open("rb") as file:  # not by name, or trimesh would follow links to other files
         try:
             scene = trimesh.load_scene(file, kind, resolver={}, process=False, skip_materials=True)
-            parts = [p for p in scene.dump() if isinstance(p, trimesh.Trimesh | trimesh.PointCloud)]
+            parts: list[Any] = [
+                p for p in scene.dump() if isinstance(p, trimesh.Trimesh | trimesh.PointCloud)
+            ]
         except Exception as error:  # trimesh has no error type of its own
             raise PcsegError(f"it is not a valid {kind.upper()} file ({error}).") from error
     if not any(len(part.vertices) for part in parts):

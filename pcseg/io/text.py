@@ -36,8 +36,9 @@ def read(path: Path, budget: Budget) -> PointCloud:
         estimate = path.stat().st_size * len(head) // sum(map(len, head))
         budget.admit(estimate, 8 * len(layout.names))
         parser = _Parser(layout)
-        while (arrays := parser.read_all(file)) is None:
-            pass
+        arrays = None
+        while arrays is None:
+            arrays = parser.read_all(file)
     if path.suffix.lower() == ".csv":
         arrays = [_map_text(values, f"^'(?={_FORMULA})", "") for values in arrays]
     names = [re.sub(f"^'(?={_FORMULA})", "", name) for name in layout.names]
@@ -54,7 +55,7 @@ def _is_padding(name: str, values: np.ndarray) -> bool:
 
 
 class _Parser:
-    """Reads blocks of lines: plain numbers in one call, and anything else cell by cell."""
+    """Reads blocks of lines: regular ones in one call, and the others with a look at each line."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -71,7 +72,7 @@ class _Parser:
         pieces: list[list[np.ndarray]] = [[] for _ in self.types]
         while lines := file.readlines(_BLOCK_CHARACTERS):
             types = list(self.types)
-            block = self._read_numbers(lines) or self._read_cells(lines, line_number)
+            block = self._read_plain(lines) or self._read_cells(lines, line_number)
             if pieces[0] and types != self.types:
                 return None
             for place, values in enumerate(block):
@@ -81,23 +82,30 @@ class _Parser:
         require_count(self.claimed, sum(map(len, pieces[0])))
         return [np.concatenate(pieces.pop(0)) for _ in self.types]
 
-    def _load(self, lines: list[str], dtype: type) -> np.ndarray:
+    def _load(self, lines: list[str], types: list[type]) -> list[np.ndarray]:
+        """The columns, or a ValueError. Text comes without its padding."""
+        record = records.record_type(np.dtype(object if t is str else t) for t in types)
         separator = self.layout.separator.strip(" ") or None
-        table = np.loadtxt(lines, dtype, delimiter=separator, comments=None, quotechar='"', ndmin=2)
-        # A quote that is never closed swallows the rows after it.
-        if table.shape[1] != len(self.types) or (dtype is object and len(table) != len(lines)):
-            raise ValueError("not one row of the layout's width per line")
-        return table
+        table = np.loadtxt(
+            lines, record, delimiter=separator, comments=None, quotechar='"', ndmin=1
+        )
+        if str in types and len(table) != len(lines):
+            raise ValueError("a quote that is never closed swallowed the rows after it")
+        arrays = [table[name] for name in record.names or ()]
+        return [np.strings.strip(a.astype(str)) if a.dtype.hasobject else a for a in arrays]
 
-    def _read_numbers(self, lines: list[str]) -> list[np.ndarray] | None:
-        if set(self.types) != {float} or all(map(is_empty, lines)):
+    def _read_plain(self, lines: list[str]) -> list[np.ndarray] | None:
+        """The columns, if every line is a point whose cells are of the types seen so far."""
+        if all(map(is_empty, lines)) or (self.types[0] is str and any(map(is_comment, lines))):
             return None
-        if self.layout.decimal_comma and self.layout.separator != ",":
+        if self.layout.decimal_comma:
+            if str in self.types or self.layout.separator == ",":
+                return None
             lines = "".join(lines).translate({ord(","): ".", ord("."): ","}).split("\n")
         with contextlib.suppress(ValueError):
-            table = self._load(lines, float)
-            if not (np.abs(table) >= 2**53).any():
-                return list(table.T)
+            arrays = self._load(lines, self.types)
+            if not any((np.abs(a) >= 2**53).any() for a in arrays if a.dtype.kind == "f"):
+                return arrays
         return None
 
     def _read_cells(self, lines: list[str], first_number: int) -> list[np.ndarray]:
@@ -105,11 +113,11 @@ class _Parser:
         if not rows:
             return []
         try:
-            table = self._load(list(rows.values()), object)
+            columns = self._load(list(rows.values()), [str] * len(self.types))
         except ValueError:
-            table = np.array([self._split(line, number) for number, line in rows.items()], object)
-        table = np.strings.strip(table.astype(np.dtypes.StringDType()))
-        return [self._convert(cells, place, list(rows)) for place, cells in enumerate(table.T)]
+            split_rows = [self._split(line, number) for number, line in rows.items()]
+            columns = [np.array(cells) for cells in zip(*split_rows, strict=True)]
+        return [self._convert(cells, place, list(rows)) for place, cells in enumerate(columns)]
 
     def _holds_point(self, line: str) -> bool:
         bare = line.strip()
@@ -139,7 +147,7 @@ class _Parser:
                     return values
                 row = next(i for i in range(len(cells)) if _as_floats(numbers[i : i + 1]) is None)
                 raise PcsegError(
-                    f"line {line_numbers[row]} has {cells[row][:40]!r} for "
+                    f"line {line_numbers[row]} has {str(cells[row])[:40]!r} for "
                     f"{self.layout.names[place]}, where a plain number is expected."
                 )
             if values is not None:
@@ -151,7 +159,7 @@ class _Parser:
                     values, self.types[place] = cells.astype(np.int64), int
                     return values
         self.types[place] = str
-        return np.array(cells.tolist(), str)
+        return cells
 
 
 def _as_floats(cells: np.ndarray) -> np.ndarray | None:
@@ -165,8 +173,10 @@ def _map_text(values: np.ndarray, pattern: str, replacement: str) -> np.ndarray:
     """Substitute in a text column, once for each distinct value."""
     if values.dtype.kind in "biuf":
         return values
-    distinct, which = np.unique(values.astype(str, copy=False), return_inverse=True)
-    return np.array([re.sub(pattern, replacement, text) for text in distinct])[which]
+    values = values.astype(str, copy=False)
+    distinct = np.unique(values).tolist()
+    changed = [re.sub(pattern, replacement, text) for text in distinct]
+    return values if changed == distinct else np.array(changed)[np.searchsorted(distinct, values)]
 
 
 def write(path: Path, cloud: PointCloud, suffix: str) -> None:

@@ -17,7 +17,7 @@ def draw_confusion(path: str | Path, matrix: np.ndarray, classes: Sequence[str])
     matrix = np.asarray(matrix)
     if matrix.shape != (len(classes),) * 2 or not len(classes):
         raise PcsegError(f"A confusion matrix of shape {matrix.shape} has {len(classes)} names.")
-    used = np.flatnonzero(matrix.any(0) | matrix.any(1) | (not matrix.any()))
+    used = np.flatnonzero(matrix.any(0) | matrix.any(1) | (not matrix.any())).tolist()
     matrix, names = matrix[np.ix_(used, used)], [shortened(classes[i]) for i in used]
     totals = matrix.sum(1)
     shares = 100 * matrix / np.where(totals, totals, np.nan)[:, None]
@@ -37,5 +37,5 @@ def draw_confusion(path: str | Path, matrix: np.ndarray, classes: Sequence[str])
         for row, column in np.argwhere(shares >= 0.5) if len(names) <= 60 else ():
             share = shares[row, column]
             colour = "white" if share > 55 else "black"
-            style = dict(ha="center", va="center", size=0.9 * font, in_layout=False)
-            axes.text(column, row, f"{share:.0f}", color=colour, **style)
+            text = axes.text(column, row, f"{share:.0f}", ha="center", va="center", color=colour)
+            text.set(fontsize=0.9 * font, in_layout=False)

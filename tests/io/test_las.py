@@ -138,3 +138,14 @@ def test_coordinates_that_las_cannot_hold_are_refused(tmp_path):
     cloud.pos += 1e7
     with pytest.raises(PcsegError, match="out of reach"):
         write(tmp_path / "b.las", cloud)
+
+
+def test_las_1_0_comes_back_as_1_1(tmp_path):
+    original = tile(1, "1.1")
+    original.write(tmp_path / "a.las")
+    data = bytearray((tmp_path / "a.las").read_bytes())
+    data[25] = 0
+    write(tmp_path / "b.las", read(saved(tmp_path, "a.las", data)))
+    back = laspy.read(tmp_path / "b.las")
+    assert str(back.header.version) == "1.1"
+    assert back.points.array.tobytes() == original.points.array.tobytes()
