@@ -1,7 +1,7 @@
 """Operations on packed clouds. The tensors' device picks each one's kernel."""
 
 from pcseg.ops.dense import batch_norm_relu, dropout, full_precision, linear
-from pcseg.ops.dispatch import backend_of, choose_backend, register_kernel
+from pcseg.ops.dispatch import backend_of, choose_backend, reference_ops, register_kernel
 from pcseg.ops.gathering import ThreeNN, group, interpolate
 from pcseg.ops.group_layers import Groups, group_mlp, group_moments
 from pcseg.ops.interpolations import Gaussian, Interpolation, Trilinear
@@ -37,6 +37,7 @@ __all__ = [
     "linear",
     "pair_layer_pool",
     "pair_pool",
+    "reference_ops",
     "register_kernel",
     "segment_pool",
     "tap_matrix",

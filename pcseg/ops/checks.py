@@ -6,12 +6,19 @@ from torch import Tensor
 from pcseg.errors import PcsegError
 
 
+def check_offsets_type(offsets: Tensor) -> None:
+    """`offsets` must be a vector of int64 on the CPU."""
+    if not isinstance(offsets, Tensor) or not (
+        offsets.is_cpu and offsets.dtype == torch.long and offsets.ndim == 1
+    ):
+        raise PcsegError("offsets must be a (B + 1,) int64 tensor on the CPU.")
+
+
 def check_offsets(rows: Tensor, offsets: Tensor) -> None:
-    """`offsets` must lie on the CPU and cut all of `rows` (N, C) into non-empty segments."""
+    """`offsets` must cut all of `rows` (N, C) into non-empty segments."""
     if rows.ndim != 2:
         raise PcsegError(f"Expected packed rows of shape (N, C), not {tuple(rows.shape)}.")
-    if offsets.device.type != "cpu" or offsets.dtype != torch.long or offsets.ndim != 1:
-        raise PcsegError("offsets must be a (B + 1,) int64 tensor on the CPU.")
+    check_offsets_type(offsets)
     bounds = offsets.tolist()
     if len(bounds) < 2 or bounds[0] or bounds[-1] != len(rows) or bounds != sorted(set(bounds)):
         raise PcsegError(f"offsets must rise strictly from 0 to {len(rows)}, but are {bounds}.")

@@ -1,21 +1,24 @@
 """Choose the kernel of an op from its tensors' device."""
 
+import contextlib
 import functools
 import importlib
-import importlib.util
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import torch
 from mmengine.logging import print_log
 from torch import Tensor
 
-from pcseg.errors import check_choice
+from pcseg.errors import PcsegError, check_choice
 from pcseg.registry import OPS
 
 BACKENDS = ("reference", "cpu", "cuda")
 Function = TypeVar("Function", bound=Callable[..., Any])
+_REFERENCE_ONLY = ContextVar("reference_only", default=False)
+_UNORDERED_SUMS = ("group", "interpolate", "interp_conv")  # CUDA adds their gradients atomically
 
 
 def register_kernel(op: str, backend: str) -> Callable[[Function], Function]:
@@ -32,25 +35,43 @@ def register_kernel(op: str, backend: str) -> Callable[[Function], Function]:
     return register
 
 
+@contextlib.contextmanager
+def reference_ops() -> Iterator[None]:
+    """Run the reference of every op inside this block."""
+    token = _REFERENCE_ONLY.set(True)
+    try:
+        yield
+    finally:
+        _REFERENCE_ONLY.reset(token)
+
+
 def choose_backend(device: torch.device) -> tuple[str, str]:
     """The backend that serves `device`, and why."""
     if forced := os.environ.get("PCSEG_OPS"):
-        check_choice("PCSEG_OPS", forced, ["reference"])
-        return "reference", "PCSEG_OPS asks for it"
+        check_choice("PCSEG_OPS", forced, ["reference", "cuda"])
+        if forced == "cuda" and os.environ.get("TRITON_INTERPRET") != "1":
+            raise PcsegError("PCSEG_OPS=cuda is for Triton's interpreter: set TRITON_INTERPRET=1.")
+        return forced, "PCSEG_OPS asks for it"
     if device.type == "cpu":
         return "cpu", "Numba kernels, compiled on first use and then cached"
     if device.type != "cuda":
         return "reference", f"there are no kernels for {device.type}"
-    if not _has_triton():
-        return "reference", "Triton is not installed"
+    if obstacle := _triton_obstacle():
+        return "reference", obstacle
     return "cuda", "Triton kernels, compiled on first use and then cached"
 
 
 def backend_of(op: str, *tensors: Tensor) -> str:
-    """The backend that runs `op` on these tensors."""
+    """The backend that runs `op` on these tensors, of which the first holds its main input."""
+    if _REFERENCE_ONLY.get():
+        importlib.import_module("pcseg.ops.reference")
+        return "reference"
     backend, reason = choose_backend(tensors[0].device)
     _load(backend, tensors[0].device.type, reason)
-    if any(tensor.dtype == torch.float64 for tensor in tensors):
+    # Kernels compute in float32, which would round doubles and large integers.
+    if not tensors[0].is_floating_point() or any(t.dtype == torch.float64 for t in tensors):
+        return "reference"
+    if backend == "cuda" and op in _UNORDERED_SUMS and torch.are_deterministic_algorithms_enabled():
         return "reference"
     return backend if f"{op}:{backend}" in OPS.module_dict else "reference"
 
@@ -61,8 +82,18 @@ def kernel(op: str, *tensors: Tensor) -> Callable[..., Any]:
 
 
 @functools.cache
-def _has_triton() -> bool:
-    return importlib.util.find_spec("triton") is not None
+def _triton_obstacle() -> str | None:
+    """Why Triton cannot run on this machine, if it cannot."""
+    try:
+        from triton.runtime import driver
+    except ImportError:
+        return "Triton is not installed"
+    try:
+        target = driver.active.get_current_target()  # builds Triton's launcher
+    except Exception as error:
+        return f"Triton, which needs a C compiler and Python's headers, did not start ({error})"
+    too_old = target.backend == "cuda" and target.arch < 70
+    return "Triton needs compute capability 7.0 or later" if too_old else None
 
 
 @functools.cache

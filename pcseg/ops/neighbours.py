@@ -1,9 +1,11 @@
 """Find the points around each centre, within its own cloud.
 
 Every backend computes a squared distance as (dx * dx + dy * dy) + dz * dz, with no fused
-multiply-add, so that all of them agree on ties and on points at the rim of a ball.
+multiply-add, so that all of them agree on ties and on points at the rim of a ball. A
+distance that is NaN counts as infinite.
 """
 
+from numbers import Integral
 from typing import NamedTuple
 
 from torch import Tensor
@@ -40,7 +42,7 @@ def ball_query(
     """
     _check_radius(radius)
     search = _search_arguments(pos, offsets, centres, centre_offsets, k)
-    return Neighbours(*kernel("ball_query", search[0])(*search, radius, k))
+    return Neighbours(*kernel("ball_query", search[0])(*search, float(radius), int(k)))
 
 
 def knn(
@@ -53,7 +55,7 @@ def knn(
         centres: (M, 3), packed by `centre_offsets` (B + 1,).
     """
     search = _search_arguments(pos, offsets, centres, centre_offsets, k)
-    return Neighbours(*kernel("knn", search[0])(*search, k))
+    return Neighbours(*kernel("knn", search[0])(*search, int(k)))
 
 
 @OPS.register_module()
@@ -89,8 +91,8 @@ def _check_radius(radius: float) -> None:
 
 
 def _check_k(k: int) -> None:
-    if k < 1:
-        raise PcsegError(f"A group needs k of at least 1, not {k}.")
+    if not isinstance(k, Integral) or k < 1:
+        raise PcsegError(f"A group needs a whole k of at least 1, not {k}.")
 
 
 def _search_arguments(
@@ -98,5 +100,7 @@ def _search_arguments(
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     _check_k(k)
     check_same_clouds(offsets, centre_offsets)
+    if pos.device != centres.device:
+        raise PcsegError(f"The points are on {pos.device} and the centres on {centres.device}.")
     pos = geometry(pos, offsets)
     return pos, offsets, geometry(centres, centre_offsets).to(pos.dtype), centre_offsets

@@ -1,9 +1,11 @@
 """Choose the points of the next level."""
 
+from numbers import Integral
+
 from torch import Tensor
 
 from pcseg.errors import PcsegError
-from pcseg.ops.checks import check_same_clouds, geometry
+from pcseg.ops.checks import check_offsets_type, check_same_clouds, geometry
 from pcseg.ops.dispatch import kernel
 from pcseg.registry import OPS
 from pcseg.structures.point_batch import PointBatch, offsets_of
@@ -22,6 +24,7 @@ def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) 
         (M,) rows of `pos`, in the order taken.
     """
     pos = geometry(pos, offsets)
+    check_offsets_type(sample_offsets)
     check_same_clouds(offsets, sample_offsets)
     counts = sample_offsets.diff()
     if sample_offsets[0] != 0 or (counts < 1).any() or (counts > offsets.diff()).any():
@@ -36,8 +39,8 @@ class FarthestPointSampler:
     def __init__(self, num_points: int | None = None, ratio: float | None = None) -> None:
         if (num_points is None) == (ratio is None):
             raise PcsegError("FarthestPointSampler takes either num_points or ratio.")
-        if num_points is not None and num_points < 1:
-            raise PcsegError(f"num_points must be at least 1, not {num_points}.")
+        if num_points is not None and not (isinstance(num_points, Integral) and num_points >= 1):
+            raise PcsegError(f"num_points must be a whole number of at least 1, not {num_points}.")
         if ratio is not None and not 0 < ratio <= 1:
             raise PcsegError(f"ratio must be above 0 and at most 1, not {ratio}.")
         self.num_points, self.ratio = num_points, ratio
