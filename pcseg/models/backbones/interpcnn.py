@@ -72,7 +72,7 @@ class InterpConvLayer(NormAct):
         self.is_pointwise = conv.get("kernel_size") == 1 and conv.get("taps") is None
         sizes = dict(in_channels=in_channels, out_channels=out_channels)
         self.conv = MODELS.build(
-            dict(type="InterpConv", bias=bricks.norm_cfg is None) | sizes | conv
+            {"type": "InterpConv", "bias": bricks.norm_cfg is None, **sizes, **conv}
         )
 
     def forward(self, points: PointBatch, centres: PointBatch, rows: Tensor) -> Tensor:

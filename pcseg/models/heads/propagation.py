@@ -56,15 +56,15 @@ class PropagationHead(nn.Module):
         skips[-1] += 3 * use_xyz
         self.steps: Any = nn.ModuleList()
         for skip, step_widths in zip(skips, widths, strict=True):
-            self.steps.append(MLP(channels + skip, step_widths, bricks))
+            fan_in = channels + skip
+            self.steps.append(MLP(fan_in, step_widths, bricks))
             channels = step_widths[-1]
 
         # The one-hot's share of the last step's first layer. It stands apart, so that a model can
         # be fine-tuned on other categories.
         self.category = None
         if use_category and num_categories:
-            width, fan_in = self.steps[-1].layers[0].linear.weight.shape
-            bound = (fan_in + num_categories) ** -0.5
+            width, bound = widths[-1][0], (fan_in + num_categories) ** -0.5
             self.category = nn.Parameter(torch.empty(num_categories, width).uniform_(-bound, bound))
         self.final = MLP(channels, final_widths, bricks)
         self.dropout = Dropout(dropout)

@@ -7,7 +7,8 @@ import torch
 from numba import prange, uint32
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, empty, jit, threads
+from pcseg.ops.cpu.jit import array, jit, threads
+from pcseg.ops.cpu.memory import empty
 from pcseg.ops.dispatch import register_kernel
 
 

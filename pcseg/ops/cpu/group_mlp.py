@@ -9,7 +9,8 @@ from torch import Tensor
 
 from pcseg.ops.cpu import group_tiles
 from pcseg.ops.cpu.group_tiles import Members, Network, Scratch
-from pcseg.ops.cpu.jit import array, empty, threads, zeros
+from pcseg.ops.cpu.jit import array, threads
+from pcseg.ops.cpu.memory import empty, zeros
 from pcseg.ops.cpu.tiles import BLOCK, from_panels, padded, panel_count, to_panels
 from pcseg.ops.cpu.vector import LANES
 from pcseg.ops.dispatch import register_kernel

@@ -7,7 +7,8 @@ import torch
 from numba import prange
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import REORDER, array, empty, jit, threads, zeros
+from pcseg.ops.cpu.jit import REORDER, array, jit, threads
+from pcseg.ops.cpu.memory import empty, zeros
 from pcseg.ops.cpu.tiles import (
     BLOCK,
     add_to,

@@ -44,21 +44,3 @@ def array(tensor: Tensor) -> np.ndarray:
     """A contiguous numpy view of `tensor`, in float32 if it is of any floating type."""
     tensor = tensor.detach()
     return (tensor.float() if tensor.is_floating_point() else tensor).contiguous().numpy()
-
-
-def empty(*shape: int, dtype: type = np.float32) -> np.ndarray:
-    """An uninitialised array that starts on a cache line.
-
-    Unlike torch, numpy asks for huge pages, which spares a large output most of its page faults.
-    """
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.empty(size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + size].view(dtype).reshape(shape)
-
-
-def zeros(*shape: int, dtype: type = np.float32) -> np.ndarray:
-    """`empty`, filled with zeros."""
-    result = empty(*shape, dtype=dtype)
-    result.fill(0)
-    return result

@@ -11,7 +11,8 @@ import torch
 from numba import prange
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, empty, jit, threads, zeros
+from pcseg.ops.cpu.jit import array, jit, threads
+from pcseg.ops.cpu.memory import empty, zeros
 from pcseg.ops.cpu.tiles import (
     BLOCK,
     add_transposed_product,

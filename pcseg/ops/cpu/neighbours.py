@@ -14,8 +14,9 @@ from torch import Tensor
 
 from pcseg.ops.cpu import lanes, tree
 from pcseg.ops.cpu.hilbert import hilbert_order
-from pcseg.ops.cpu.jit import array, empty, jit, threads
+from pcseg.ops.cpu.jit import array, jit, threads
 from pcseg.ops.cpu.lanes import LANES, first_lane, less, load, maximum, minimum, store, where
+from pcseg.ops.cpu.memory import empty
 from pcseg.ops.cpu.tree import LEAF, MAX_DEPTH, NO_POINT, Forest
 from pcseg.ops.dispatch import register_kernel
 

@@ -16,8 +16,9 @@ from numpy import ndarray
 from torch import Tensor
 
 from pcseg.ops.cpu import lanes, tree
-from pcseg.ops.cpu.jit import array, empty, jit, threads
+from pcseg.ops.cpu.jit import array, jit, threads
 from pcseg.ops.cpu.lanes import LANES, equal, first_lane, key_of, largest, less, load, where
+from pcseg.ops.cpu.memory import empty
 from pcseg.ops.cpu.tree import INFINITE_KEY, LEAF, MAX_DEPTH, NO_POINT, Forest
 from pcseg.ops.dispatch import register_kernel
 

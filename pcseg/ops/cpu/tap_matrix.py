@@ -7,7 +7,8 @@ import torch
 from numba import prange
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, empty, jit, threads, zeros
+from pcseg.ops.cpu.jit import array, jit, threads
+from pcseg.ops.cpu.memory import empty, zeros
 from pcseg.ops.cpu.tiles import leaf, relu
 from pcseg.ops.cpu.vector import LANES, bit_count, if_greater, lanes_greater, load, square, store
 from pcseg.ops.dispatch import register_kernel

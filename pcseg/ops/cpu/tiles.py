@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, empty, jit
+from pcseg.ops.cpu.jit import array, jit
+from pcseg.ops.cpu.memory import empty
 from pcseg.ops.cpu.vector import LANES, if_greater, load, splat, store
 
 BLOCK = 8  # rows summed at once in registers

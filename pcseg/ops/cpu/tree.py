@@ -10,7 +10,7 @@ import numpy as np
 from numpy import ndarray
 
 from pcseg.ops.cpu.hilbert import hilbert_order
-from pcseg.ops.cpu.jit import empty, jit
+from pcseg.ops.cpu.jit import jit
 from pcseg.ops.cpu.lanes import (
     LANES,
     equal,
@@ -23,6 +23,7 @@ from pcseg.ops.cpu.lanes import (
     store,
     where,
 )
+from pcseg.ops.cpu.memory import empty
 
 NO_POINT = 2**31 - 1  # the index in a spare lane
 INFINITE_KEY = int(np.float32(np.inf).view(np.int32)) << 32  # as `lanes.key_of` makes it

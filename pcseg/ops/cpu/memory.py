@@ -1,0 +1,63 @@
+"""Arrays for the kernels' results, from memory that earlier steps have used.
+
+The system takes a large block back when it is freed, and makes the next step fault it in again,
+page by page. So large blocks wait here for their next use.
+"""
+
+import collections
+import contextlib
+import math
+import weakref
+
+import numpy as np
+
+SMALL = 1 << 20  # bytes; malloc reuses these by itself
+MAX_IDLE = 1 << 30  # bytes kept while unused
+CACHE_LINE = 64
+
+# Blocks come back from any thread and at any time, so only the deque's atomic methods change it.
+_idle: collections.deque["_Block"] = collections.deque()
+
+
+class _Block:
+    def __init__(self, size: int) -> None:
+        raw = np.empty(size + CACHE_LINE, np.uint8)  # unlike torch, numpy asks for huge pages
+        start = -raw.ctypes.data % CACHE_LINE
+        self.size, self.memory = size, raw[start : start + size].data
+
+
+def empty(*shape: int, dtype: type = np.float32) -> np.ndarray:
+    """An uninitialised array that starts on a cache line."""
+    count = int(math.prod(shape))
+    size = count * np.dtype(dtype).itemsize
+    block = _Block(size) if size < SMALL else _take(size)
+    # Every view of `flat`, and every tensor made from one, keeps `flat` itself alive.
+    flat: np.ndarray = np.frombuffer(block.memory, dtype, count)
+    if size >= SMALL:
+        weakref.finalize(flat, _give_back, block).atexit = False
+    return flat.reshape(shape)
+
+
+def zeros(*shape: int, dtype: type = np.float32) -> np.ndarray:
+    """`empty`, filled with zeros."""
+    result = empty(*shape, dtype=dtype)
+    result.fill(0)
+    return result
+
+
+def _take(size: int) -> _Block:
+    """The tightest idle block, of equals the one last in cache, or a new one."""
+    fitting = [block for block in reversed(_idle.copy()) if size <= block.size <= 2 * size]
+    for block in sorted(fitting, key=lambda block: block.size):
+        with contextlib.suppress(ValueError):  # another thread was quicker
+            _idle.remove(block)
+            return block
+    step = 1 << (size.bit_length() - 3)  # with a little room, for a slightly larger batch
+    return _Block(-(-size // step) * step)
+
+
+def _give_back(block: _Block) -> None:
+    _idle.append(block)
+    with contextlib.suppress(IndexError):
+        while sum(idle.size for idle in _idle.copy()) > MAX_IDLE:
+            _idle.popleft()
