@@ -27,6 +27,7 @@ def init_model(
     `config` only imports its plug-ins; it may be None. `model.dataset_meta` has the class names.
     """
     cfg = None if config is None else load_config(config)
+    model: Any
     if checkpoint is not None:
         trained = Checkpoint(checkpoint)
         used, metainfo = trained.settings("model"), trained.metainfo

@@ -16,6 +16,7 @@ PACKAGES = (
     "mmcv-lite",
 )
 VARIABLES = ("PCSEG_", "NUMBA_", "TRITON_", "OMP_", "CUDA_VISIBLE_DEVICES")
+CHECKED_CLOUDS, TIMED_CLOUDS = [300, 1, 75], [2048] * 16
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,13 +33,13 @@ def run(args: Namespace) -> int:
     import torch
 
     from pcseg import ops
-    from pcseg.engine.devices import choose_device
+    from pcseg.engine.building import choose_device
     from pcseg.ops import selfcheck
     from pcseg.structures.point_batch import offsets_of
 
     _print_machine()
     device = choose_device(args.device)
-    offsets = offsets_of([2048] * 16 if args.time else [300, 1, 75])
+    offsets = offsets_of(TIMED_CLOUDS if args.time else CHECKED_CLOUDS)
     pos = torch.randn(int(offsets[-1]), 3, generator=torch.Generator().manual_seed(0))
     pos = torch.nn.functional.normalize(pos).to(device)  # on a sphere, as scans are surfaces
     backends = {

@@ -70,7 +70,8 @@ def check_config(cfg: Settings) -> None:
         registry.VISBACKENDS.check(_without(backend, "name"), supplied=["save_dir"])
     if wrapper := cfg.get("optim_wrapper"):
         options = _without(wrapper, "constructor", "paramwise_cfg")
-        registry.OPTIM_WRAPPERS.check({"type": "OptimWrapper", **options})
+        default = "AmpOptimWrapper" if cfg["amp"] else "OptimWrapper"
+        registry.OPTIM_WRAPPERS.check({"type": default, **options})
         registry.OPTIMIZERS.check(wrapper["optimizer"], supplied=["params"])
         if "constructor" in wrapper:
             names = registry.OPTIM_WRAPPER_CONSTRUCTORS.names()

@@ -152,4 +152,6 @@ def _tag(cfg: Settings, path: Path) -> str:
 
 
 def _brief(value: Any) -> str:
-    return "unset" if value is None else reprlib.repr(value)
+    if value is None:
+        return "unset"
+    return repr(value) if isinstance(value, str) else reprlib.repr(value)

@@ -26,10 +26,11 @@ def confusion_scores(
     Such scores are left out, also from the means. To pool folds, pass the sum of their matrices.
     """
     hits, unions = hits_and_unions(confusion)
-    means, per_class = {"oa": float(100 * hits.sum() / confusion.sum())}, {}
+    means = {"oa": float(100 * hits.sum() / confusion.sum())}
+    per_class: dict[str, float] = {}
     totals_of = {"acc": confusion.sum(1)} | ({"iou": unions} if with_iou else {})
     for kind, totals in totals_of.items():
-        present = np.flatnonzero(totals)
+        present = np.flatnonzero(totals).tolist()
         percents = 100 * hits[present] / totals[present]
         means[f"m{kind}"] = float(percents.mean())
         per_class |= {

@@ -101,7 +101,8 @@ def test_a_bad_file_gets_one_line(tmp_path, capsys, text, hint):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_users_config_builds_on_a_shipped_one(tmp_path, encoding):
-    text = "_base_ = ['pcseg::srn/srn_pn2_demo.py']\r\npool = 'sum' # é\r\nmodel = dict(neck=dict(pool=pool))"
+    text = "_base_ = ['pcseg::srn/srn_pn2_demo.py']\r\n"
+    text += "pool = 'sum' # é\r\nmodel = dict(neck=dict(pool=pool))"
     (tmp_path / "my.py").write_bytes(text.encode(encoding))
     cfg = load_config(tmp_path / "my.py")
     assert cfg["model"]["neck"] == dict(type="SRN", stages=(0, 1), partners=(32, None), pool="sum")
@@ -111,7 +112,7 @@ def test_a_users_config_builds_on_a_shipped_one(tmp_path, encoding):
 
 def test_names_stay_text_in_a_written_config(tmp_path):
     names = ["{{ fileDirname }}", "{{$HOME:x}}", "{{{_base_.x}}}", "a'b\"\n\\", "Straße", "1"]
-    cfg = dict(model=dict(names=names, by_name={name: (1, None) for name in names}))
+    cfg = dict(model=dict(names=names, by_name=dict.fromkeys(names, (1, None))))
     write_config(cfg, tmp_path / "a.py")
     assert read_config(tmp_path / "a.py") == cfg
 

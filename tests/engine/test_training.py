@@ -80,7 +80,10 @@ def test_weights_depend_on_the_seed_but_not_on_workers_or_their_start_method(tmp
     assert same(weights(tmp_path / "run"), weights(tmp_path / "spawn"))
 
 
-@pytest.mark.parametrize("flags", [[], ["--amp"], ["--holdout", "0.25"]])
+@pytest.mark.parametrize(
+    "flags",
+    ["", "--holdout 0.25", "--amp", "--amp --cfg-options optim_wrapper.dtype=float16"],
+)
 def test_stop_and_resume_equals_an_unbroken_run(tmp_path, monkeypatch, flags):
     config = toy_config(
         tmp_path / "run.py",
@@ -90,7 +93,7 @@ def test_stop_and_resume_equals_an_unbroken_run(tmp_path, monkeypatch, flags):
         bn_momentum=dict(start=0.5, gamma=0.5, samples=10, floor=0.01),
         custom_hooks=[*SPY, dict(type="Accident")],
     )
-    flags = [*flags, "--epochs", "4", "--seed", "3"]
+    flags = [*flags.split(), "--epochs", "4", "--seed", "3"]
     pcseg("train", config, "--work-dir", tmp_path / "unbroken", *flags)
     assert {step["autocast"] for step in SEEN} == {"--amp" in flags}
     monkeypatch.setenv("TOY_ACCIDENT", "interrupt 3 0")

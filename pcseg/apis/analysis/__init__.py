@@ -1,0 +1,1 @@
+"""Look into a model: its cost, its features, and the papers' figures."""
