@@ -10,8 +10,12 @@ from pcseg.errors import PcsegError
 # Each is a module here with `add_arguments(parser)` and `run(args)`; its docstring is its help.
 # It imports what is slow inside `run`, which may return an exit status.
 COMMANDS = (
+    "init",
     "train",
     "test",
+    "transfer",
+    "sixfold",
+    "reproduce",
     "env",
 )
 

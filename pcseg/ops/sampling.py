@@ -48,7 +48,7 @@ class FarthestPointSampler:
     def __call__(self, points: PointBatch) -> tuple[Tensor, Tensor]:
         """The chosen rows (M,) and their offsets (B + 1,)."""
         if self.ratio is None:
-            counts = points.sizes.clamp_max(self.num_points)
+            counts = points.sizes.clamp(max=self.num_points)
         else:
             counts = (points.sizes.double() * self.ratio).round().long().clamp_min(1)
         offsets = offsets_of(counts)

@@ -40,7 +40,7 @@ def hilbert_order(pos: ndarray, order: ndarray) -> ndarray:
 def _codes(pos: ndarray, rows: ndarray) -> ndarray:
     """(R,) how far along the curve through their bounding cube these rows of `pos` lie."""
     cells = np.empty((3, len(rows)), np.float32)
-    extent = 0.0
+    extent = np.float32(0)
     for axis in range(3):
         along = cells[axis]
         low, high = np.float32(np.inf), np.float32(-np.inf)
@@ -50,7 +50,7 @@ def _codes(pos: ndarray, rows: ndarray) -> ndarray:
                 low, high = min(low, value), max(high, value)
         for i in range(len(rows)):
             along[i] -= low
-        extent = max(extent, high - low)
+        extent = np.maximum(extent, high - low)
     scale = np.float32((CELLS - 1) / extent)
     codes = np.empty(len(rows), np.int32)
     for i in range(len(rows)):
@@ -99,9 +99,9 @@ def _sort(codes: ndarray, rows: ndarray) -> ndarray:
         for value in range(CELLS):
             place[value], total = total, total + place[value]
         for pair in pairs:
-            value = pair >> 32 + BITS * digit & CELLS - 1
-            spare[place[value]] = pair
-            place[value] += 1
+            bucket = pair >> 32 + BITS * digit & CELLS - 1
+            spare[place[bucket]] = pair
+            place[bucket] += 1
         pairs, spare = spare, pairs
     for i in range(len(rows)):
         codes[i], rows[i] = pairs[i] >> 32, np.int32(pairs[i])

@@ -187,7 +187,7 @@ def _reach(last_key: int, dx: float, dy: float, dz: float) -> int:
 @jit
 def _walk(cloud: int, first: int, last: int, search: Search, forest: Forest) -> None:
     _, offsets, centres, centre_offsets, squared_radius, rows, found, order = search
-    _, _, index, child, _, roots = forest
+    _, _, indices, child, _, roots = forest
     k = rows.shape[1]
     chunks = -(-k // LANES)
     best = np.empty(chunks * LANES, np.int64)  # sorted
@@ -211,7 +211,7 @@ def _walk(cloud: int, first: int, last: int, search: Search, forest: Forest) -> 
             squared = tree.to_lanes(forest, node, x, y, z)
             if squared_radius != NO_BALL:
                 squared = where(less(squared, squared_radius), 0, maximum(squared, np.inf))
-            keys = lanes.key_of(squared, load(index, node))
+            keys = lanes.key_of(squared, load(indices, node))
             store(pending, depth, keys)
             children[depth] = child[node]
             if child[node] == LEAF:

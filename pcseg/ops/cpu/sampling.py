@@ -46,7 +46,7 @@ class Sampling(NamedTuple):
 def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) -> Tensor:
     bounds, wanted = array(offsets), array(sample_offsets.diff())
     forest = tree.allocate(bounds)
-    keys, taken = empty(*forest.index.shape, dtype=np.int64), np.empty(len(pos), np.int64)
+    keys, taken = empty(*forest.indices.shape, dtype=np.int64), np.empty(len(pos), np.int64)
     sampling = Sampling(array(pos), bounds, wanted.copy(), keys, taken)
     # One thread needs no pool, which keeps the op safe in a forked loader worker.
     if len(wanted) == 1 or torch.get_num_threads() == 1:
@@ -76,7 +76,7 @@ def _sample(part: int, parts: int, sampling: Sampling, forest: Forest) -> None:
         root = forest.roots[cloud]
         for node in range(forest.starts[cloud], root + 1):
             for lane in range(LANES):
-                row = forest.index[node, lane]
+                row = forest.indices[node, lane]
                 keys[node, lane] = TAKEN if row == NO_POINT else INFINITE_KEY | NO_POINT - row
         regions = root, root + 1
         while size > REGION * (regions[1] - regions[0]):

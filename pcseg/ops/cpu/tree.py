@@ -38,7 +38,7 @@ class Forest(NamedTuple):
     Attributes:
         low: (T, 3, 16) points, or the low corners of boxes. NaN in a spare lane.
         high: (T, 3, 16) the high corners; unused in a leaf.
-        index: (T, 16) each point's index in its cloud, or the lowest one in each box.
+        indices: (T, 16) each point's index in its cloud, or the lowest one in each box.
         child: (T,) the node in the first box, or LEAF.
         starts: (B,) each cloud's first node.
         roots: (B,) each cloud's last node.
@@ -46,7 +46,7 @@ class Forest(NamedTuple):
 
     low: ndarray
     high: ndarray
-    index: ndarray
+    indices: ndarray
     child: ndarray
     starts: ndarray
     roots: ndarray
@@ -57,14 +57,14 @@ def allocate(offsets: ndarray) -> Forest:
     nodes = offsets // (MIN_FILL - 1) + np.arange(len(offsets)) * MAX_DEPTH
     total = int(nodes[-1])
     low, high = empty(total, 3, LANES), empty(total, 3, LANES)
-    index, child = empty(total, LANES, dtype=np.int32), np.empty(total, np.int32)
-    return Forest(low, high, index, child, nodes[:-1], nodes[:-1].copy())
+    indices, child = empty(total, LANES, dtype=np.int32), np.empty(total, np.int32)
+    return Forest(low, high, indices, child, nodes[:-1], nodes[:-1].copy())
 
 
 @jit
 def build(forest: Forest, cloud: int, pos: ndarray) -> None:
     """Fill the tree of `cloud` over its points `pos` (N, 3)."""
-    low, high, index, child, starts, roots = forest
+    low, high, indices, child, starts, roots = forest
     order = np.empty(len(pos), np.int32)
     seams = hilbert_order(pos, order)
     # Each level packs the `count` items below it: points at first, then the nodes from `below` on.
@@ -75,19 +75,19 @@ def build(forest: Forest, cloud: int, pos: ndarray) -> None:
             last = _cut(seams, first, count)
             seams[node - level] = seams[first]
             child[node] = LEAF if below == LEAF else below + first
-            store(index, node, NO_POINT)
+            store(indices, node, NO_POINT)
             for row in range(3 * node, 3 * node + 3):
                 store(low, row, np.nan)
                 if below != LEAF:
                     store(high, row, np.nan)
             for lane in range(last - first):
                 if below == LEAF:
-                    index[node, lane] = point = order[first + lane]
+                    indices[node, lane] = point = order[first + lane]
                     for axis in range(3):
                         low[node, axis, lane] = pos[point, axis]
                 else:
                     inner = below + first + lane
-                    index[node, lane] = smallest(load(index, inner))
+                    indices[node, lane] = smallest(load(indices, inner))
                     for axis in range(3):
                         lows = load(low, 3 * inner + axis)
                         highs = lows if child[inner] == LEAF else load(high, 3 * inner + axis)
@@ -135,7 +135,7 @@ def to_lanes(forest: Forest, node: int, x: float, y: float, z: float) -> Any:
 
 
 @jit
-def distance_in(key: int) -> float:
+def distance_in(key: int) -> np.float32:
     """The squared distance in a key that `lanes.key_of` made."""
     return np.int32(key >> 32).view(np.float32)
 
@@ -144,4 +144,4 @@ def distance_in(key: int) -> float:
 def key_above(squared: float) -> int:
     """The largest key with this squared distance. NaN counts as infinite."""
     bits = np.float32(squared).view(np.int32) << 32 if squared < np.inf else INFINITE_KEY
-    return bits | NO_POINT
+    return int(bits) | NO_POINT

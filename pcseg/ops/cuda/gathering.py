@@ -1,3 +1,4 @@
+# mypy: allow-untyped-defs, allow-incomplete-defs
 """A sparse matrix times features, which is also what grouping and interpolation are."""
 
 from typing import Any

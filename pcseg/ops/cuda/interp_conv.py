@@ -1,3 +1,4 @@
+# mypy: allow-untyped-defs, allow-incomplete-defs
 """InterpConv: a thread finds each row of the sparse matrix, and the rest is two products."""
 
 import torch

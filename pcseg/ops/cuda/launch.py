@@ -1,7 +1,9 @@
+# mypy: allow-untyped-defs, allow-incomplete-defs
 """How kernels are started, and how a program finds its rows in a packed batch.
 
 Triton compiles a kernel again when an integer argument becomes 1 or a multiple of 16. So sizes are
-read from the offsets in memory, or are listed in `do_not_specialize`.
+read from the offsets in memory, or are listed in `do_not_specialize`. It also reads a kernel's
+annotations as its own types, so only the constants have one.
 """
 
 from typing import Any
@@ -12,7 +14,14 @@ import triton.language as tl
 from torch import Tensor
 
 
-def launch(kernel: Any, grid: tuple[int, ...], out: Tensor, *args: Any, **options: Any) -> None:
+def launch(
+    kernel: Any,
+    grid: tuple[int, ...],
+    out: Tensor,
+    *args: Any,
+    num_warps: int = 8,
+    **constants: Any,
+) -> None:
     """Run `kernel` on the device of its first argument, to which it writes.
 
     Offsets are sent there without a wait. No multiply-add is fused, so that distances are rounded
@@ -24,7 +33,7 @@ def launch(kernel: Any, grid: tuple[int, ...], out: Tensor, *args: Any, **option
             for arg in args
         ]
         with torch.cuda.device_of(out):
-            kernel[grid](out, *sent, enable_fp_fusion=False, **options)
+            kernel[grid](out, *sent, num_warps=num_warps, enable_fp_fusion=False, **constants)
 
 
 def tiles_per_cloud(offsets: Tensor, tile: int) -> int:

@@ -1,3 +1,4 @@
+# mypy: allow-untyped-defs, allow-incomplete-defs
 """Neighbour search by brute force: a tile of centres meets its cloud block by block."""
 
 from typing import Any
@@ -43,8 +44,8 @@ def _search(
     slots = triton.next_power_of_2(k)
     tile = max(1, min(16, 1024 // slots))
     tiles = tiles_per_cloud(centre_offsets, tile)
-    arguments = rows, found, pos, offsets, centres, centre_offsets, *more, k, tiles
-    launch(kernel, (tiles * (len(offsets) - 1),), *arguments, TILE=tile, SLOTS=slots)
+    arguments = found, pos, offsets, centres, centre_offsets, *more, k, tiles
+    launch(kernel, (tiles * (len(offsets) - 1),), rows, *arguments, TILE=tile, SLOTS=slots)
     return rows, found
 
 

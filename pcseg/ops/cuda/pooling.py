@@ -1,3 +1,4 @@
+# mypy: allow-untyped-defs, allow-incomplete-defs
 """Pooling over segments and over pairs. Sums are taken in float32, in a fixed order."""
 
 from typing import Any

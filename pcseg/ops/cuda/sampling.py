@@ -1,3 +1,4 @@
+# mypy: allow-untyped-defs, allow-incomplete-defs
 """Farthest point sampling, with one program per cloud."""
 
 import torch

@@ -1,0 +1,130 @@
+"""Time sampling and neighbour search beside fpsample and SciPy, as ratios within one run.
+
+    python benchmarks/search.py [SCAN ...]
+
+The scans are laid side by side along x; without any, rooms are generated. Each size takes that
+many points from one end, so the density stays the same. Each peer is timed in its fastest setting.
+"""
+
+import argparse
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import fpsample
+import numpy as np
+import torch
+from scipy.spatial import cKDTree
+
+from pcseg import ops
+
+SIZES = (2_000, 10_000, 100_000, 1_000_000)
+SHARE = 0.25  # of the points are sampled, and serve as centres
+KNN_K, BALL_K = 16, 32
+Call = Callable[[], object]
+
+
+def generated_rooms(count: int) -> Iterator[np.ndarray]:
+    """Rooms of about 60,000 points, on the faces of one large box and a few small ones."""
+    random = np.random.default_rng(0)
+    for _ in range(count):
+        boxes = []
+        for size in [np.array([4.0, 5.0, 3.0]), *random.uniform(0.4, 1.5, (8, 3))]:
+            unit = random.random((int(900 * size @ np.roll(size, 1)), 3))
+            unit[np.arange(len(unit)), random.integers(3, size=len(unit))] //= 0.5
+            boxes.append(unit * size + random.random(3) * ([4, 5, 3] - size) * [1, 1, 0])
+        room = np.concatenate(boxes)
+        yield room + random.normal(0, 0.003, room.shape)
+
+
+def side_by_side(scans: Iterable[np.ndarray]) -> np.ndarray:
+    """(N, 3) float32, with each scan starting along x where the last one ends."""
+    placed, edge = [], 0.0
+    for scan in scans:
+        placed.append(scan - scan.min(0) + [edge, 0, 0])
+        edge = placed[-1][:, 0].max()
+    return np.concatenate(placed).astype(np.float32)
+
+
+def seconds(call: Call, budget: float = 0.2) -> float:
+    """The best time of as many calls as fill `budget` seconds."""
+    times: list[float] = []
+    while sum(times) < budget:
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def contests(pos: np.ndarray) -> dict[str, tuple[Call, list[Call]]]:
+    """For each op, our call and the peer's calls. Trees are built inside the calls."""
+    count, workers = int(len(pos) * SHARE), torch.get_num_threads()
+    points = torch.from_numpy(pos), torch.tensor([0, len(pos)])
+    sample = partial(ops.farthest_point_sample, *points, torch.tensor([0, count]))
+    centres = pos[sample().numpy()]
+    search = *points, torch.from_numpy(centres), torch.tensor([0, count])
+    radius = float(np.median(cKDTree(pos).query(centres[:500], BALL_K)[0][:, -1]))
+
+    def with_tree(method: str, *args: float, **options: float) -> list[Call]:
+        def call(tidy: bool) -> object:
+            tree = cKDTree(pos, balanced_tree=tidy, compact_nodes=tidy)
+            return getattr(tree, method)(centres, *args, workers=workers, **options)
+
+        return [partial(call, tidy) for tidy in (True, False)]
+
+    height = round(math.log2(len(pos)) / 2)
+    buckets = partial(fpsample.bucket_fps_kdline_sampling, pos, count, start_idx=0)
+    samplers: list[Call] = [partial(buckets, h) for h in range(height - 2, height + 1)]
+    samplers.append(partial(fpsample.bucket_fps_kdtree_sampling, pos, count, start_idx=0))
+    if len(pos) <= 10_000:
+        samplers.append(partial(fpsample.fps_sampling, pos, count, start_idx=0))
+    return {
+        "FPS, against fpsample": (sample, samplers),
+        "kNN, against cKDTree": (partial(ops.knn, *search, KNN_K), with_tree("query", KNN_K)),
+        "Ball query, against cKDTree": (
+            partial(ops.ball_query, *search, radius, BALL_K),
+            with_tree("query_ball_point", radius)
+            + with_tree("query", BALL_K, distance_upper_bound=radius),
+        ),
+    }
+
+
+def table(scene: np.ndarray, sizes: Iterable[int]) -> Iterator[str]:
+    """The lines of a Markdown table. Growth is our time's factor per tenfold rise in points."""
+    yield "| Op | Points | pcseg, ms | Peer, ms | Speed-up | Growth |"
+    yield "|---|--:|--:|--:|--:|--:|"
+    along = np.argsort(scene[:, 0], kind="stable")
+    before: dict[str, tuple[int, float]] = {}
+    for size in sorted(sizes):
+        for op, (call, peers) in contests(scene[np.sort(along[:size])]).items():
+            call()  # compiles
+            ours, theirs = seconds(call, 0.5), min(map(seconds, peers))
+            growth = ""
+            if op in before:
+                growth = f"{(ours / before[op][1]) ** (1 / math.log10(size / before[op][0])):.1f}"
+            before[op] = size, ours
+            times = f"{ours * 1e3:.2f} | {theirs * 1e3:.2f}"
+            yield f"| {op} | {size:,} | {times} | {theirs / ours:.1f} | {growth} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("scans", nargs="*", help="point-cloud files, in any format pcseg reads")
+    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES, help="points per test")
+    args = parser.parse_args()
+    if args.scans:
+        from pcseg.io import read
+
+        scene = side_by_side(read(path).pos for path in args.scans)
+    else:
+        scene = side_by_side(generated_rooms(max(args.sizes) // 40_000 + 1))
+    if len(scene) < max(args.sizes):
+        parser.error(f"the scans hold {len(scene):,} points; give more, or smaller --sizes")
+    print(f"{len(scene):,} points, {torch.get_num_threads()} threads")
+    for line in table(scene, set(args.sizes)):
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""An example call of each op, to compare its kernel with its reference on this machine."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from pcseg import ops
+from pcseg.structures.point_batch import offsets_of
+
+TOLERANCE = 1e-3  # of `disagreement`; a rounded sum may pass a ReLU on the other side of 0
+
+
+class Example:
+    """A call of an op on the `inputs` that get gradients."""
+
+    def __init__(self, call: Callable[..., Any], *inputs: Tensor) -> None:
+        self.call, self.inputs = call, inputs
+
+    def run(self) -> list[Tensor]:
+        """The outputs, then the inputs' gradients."""
+        inputs = [tensor.detach().requires_grad_() for tensor in self.inputs]
+        result = self.call(*inputs)
+        outputs = [result] if isinstance(result, Tensor) else list(result)
+        if not inputs:
+            return outputs
+        ends = [output for output in outputs if output.requires_grad]
+        slopes = [
+            torch.arange(end.numel(), device=end.device).cos().view(end.shape) for end in ends
+        ]
+        return [*outputs, *torch.autograd.grad(ends, inputs, slopes)]
+
+    def disagreement(self) -> float:
+        """The largest relative error against the reference. A wrong index counts as infinite."""
+        with ops.reference_ops():
+            expected = self.run()
+        return max(map(_error, self.run(), expected))
+
+    def seconds(self, repeats: int = 3) -> float:
+        """The best time of a forward and backward pass."""
+        times = []
+        for _ in range(repeats + 1):  # the first may compile
+            start = time.perf_counter()
+            self.run()[-1].flatten()[:1].cpu()  # waits for the device
+            times.append(time.perf_counter() - start)
+        return min(times)
+
+
+def examples(
+    pos: Tensor, offsets: Tensor, width: int = 64, k: int = 32, radius: float = 0.25
+) -> dict[str, Example]:
+    """Each op by name, on the clouds `pos` (N, 3), a quarter of them as centres, and features."""
+    generator = torch.Generator().manual_seed(0)
+
+    def noise(*shape: int) -> Tensor:
+        return torch.randn(shape, generator=generator).to(pos.device)
+
+    centre_offsets = offsets_of((offsets.diff() + 3) // 4)
+    taps = torch.cartesian_prod(*[torch.tensor([-1.0, 0.0, 1.0])] * 3) * radius / 2
+    with ops.reference_ops():
+        centres = pos[ops.farthest_point_sample(pos, offsets, centre_offsets)]
+        search = pos, offsets, centres, centre_offsets
+        rows, found = ops.ball_query(*search, radius, k)
+        nearest = ops.knn(centres, centre_offsets, pos, offsets, 3).rows
+        matrix = ops.tap_matrix(*search, taps, "gaussian", radius / 6)
+    groups = ops.Groups(pos, centres, centre_offsets, rows, found)
+    feat, coarse = noise(len(pos), width), noise(len(centres), width)
+    weight, bias, shares = noise(width, width) / width**0.5, noise(width), noise(len(pos), 3)
+
+    def convolve(feat: Tensor, weights: Tensor, scale: Tensor, weight: Tensor) -> Tensor:
+        return ops.interp_conv(
+            feat, matrix._replace(weights=weights), scale, centre_offsets, weight
+        )
+
+    def group_mlp(per_point: Tensor, first: Tensor, bias: Tensor, last: Tensor) -> Any:
+        return ops.group_mlp(groups, per_point, [(first, bias)], last, moments=True)
+
+    def pair_layer_pool(p: Tensor, q: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        return ops.pair_layer_pool(p, centre_offsets, q, centre_offsets, weight, bias)
+
+    def dropout() -> Tensor:
+        """Backends draw different masks, so only the values and their rough mean can agree."""
+        dropped = ops.dropout(pos.new_ones(4096, width), 0.2)
+        return torch.stack([*dropped.aminmax(), dropped.mean().round(decimals=1)])
+
+    partners, scale = noise(len(centres), width), noise(len(centres), len(taps))
+    return {
+        "farthest_point_sample": Example(
+            lambda: ops.farthest_point_sample(pos, offsets, centre_offsets)
+        ),
+        "ball_query": Example(lambda: ops.ball_query(*search, radius, k)),
+        "knn": Example(lambda: ops.knn(*search, k)),
+        "group": Example(lambda feat: ops.group(feat, rows), feat),
+        "interpolate": Example(lambda feat: ops.interpolate(feat, nearest, shares), coarse),
+        "segment_pool": Example(
+            lambda feat: [ops.segment_pool(feat, offsets, how) for how in ("max", "mean", "sum")],
+            feat,
+        ),
+        "pair_pool": Example(
+            lambda p, q: ops.pair_pool(p, offsets, q, centre_offsets), feat, partners
+        ),
+        "pair_layer_pool": Example(pair_layer_pool, coarse, partners, weight, bias),
+        "tap_matrix": Example(lambda: ops.tap_matrix(*search, taps, "gaussian", radius / 6)),
+        "interp_conv": Example(
+            convolve, feat, matrix.weights, scale, noise(len(taps), width, width)
+        ),
+        "linear": Example(partial(ops.linear, relu=True), feat, weight, bias),
+        "batch_norm_relu": Example(
+            partial(ops.batch_norm_relu, eps=1e-5), feat, noise(width), bias
+        ),
+        "dropout": Example(dropout),
+        "group_moments": Example(lambda: ops.group_moments(groups)),
+        "group_mlp": Example(group_mlp, feat, noise(width, 3), bias, weight),
+    }
+
+
+def _error(actual: Tensor, expected: Tensor) -> float:
+    if actual.shape != expected.shape:
+        return math.inf
+    if not expected.is_floating_point():
+        return 0 if torch.equal(actual, expected) else math.inf
+    error = (actual - expected).detach().norm() / expected.detach().norm().clamp_min(1e-30)
+    return float(error.nan_to_num(math.inf, math.inf))

@@ -1,0 +1,50 @@
+"""InterpConv's two ops on every backend."""
+
+import pytest
+import torch
+
+from pcseg import ops
+from pcseg.ops.selfcheck import Example
+from tests.ops.clouds import RADIUS, assert_matches_reference, make_case, noise
+
+TAPS = torch.tensor([[0, 0, 0], [1, 0, 0], [0, -1, 1], [-1, 1, 1], [0.5, 0.3, 0]]) * RADIUS
+
+
+def convolution(case, device, width):
+    with ops.reference_ops():
+        matrix = ops.tap_matrix(*case.to(device), TAPS, "gaussian", RADIUS / 3)
+
+    def convolve(feat, weights, scale, weight):
+        entries = matrix._replace(weights=weights)
+        return ops.interp_conv(feat, entries, scale, case.centre_offsets, weight)
+
+    feat, scale = noise(len(case.pos), width), noise(len(case.centres), len(TAPS)) / 10
+    inputs = feat, matrix.weights, scale, noise(len(TAPS), width, 6)
+    return Example(convolve, *(tensor.to(device) for tensor in inputs))
+
+
+@pytest.mark.parametrize(
+    ("shape", "width"), [("gaussian", RADIUS / 2), ("trilinear", RADIUS), ("box", RADIUS)]
+)
+def test_kernel_of_tap_matrix_matches_reference(case, device, shape, width):
+    assert_matches_reference(Example(lambda: ops.tap_matrix(*case.to(device), TAPS, shape, width)))
+
+
+def test_kernel_of_interp_conv_matches_reference(case, device):
+    assert_matches_reference(convolution(case, device, 70), rtol=1e-4, atol=1e-4)
+
+
+def test_kernel_of_interp_conv_with_no_entries(device):
+    case = make_case("tiny")
+    out, *gradients = convolution(case._replace(centres=case.centres + 9), device, 3).run()
+    assert not any(tensor.any() for tensor in (out, *gradients))
+
+
+def test_kernel_of_interp_conv_under_autocast(device):
+    example = convolution(make_case("ragged"), device, 8)
+    example.inputs = example.inputs[0].bfloat16(), *example.inputs[1:]
+    with torch.autocast(device.type, torch.bfloat16):
+        actual = example.run()
+    exact = Example(example.call, *(tensor.double() for tensor in example.inputs)).run()
+    for result, wanted in zip(actual, exact, strict=True):
+        assert (result - wanted).norm() < 0.02 * wanted.norm()
