@@ -14,11 +14,8 @@ REORDER = {"reassoc", "contract", "nsz"}
 
 
 def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
-    """`numba.njit`, cached beside the source or, from a read-only install, in the user's cache.
+    """`numba.njit`, cached beside the source or, from a read-only install, in the user's cache."""
 
-    Numba notices a change to a kernel's own file only. After editing a function that other files
-    call, delete this package's `__pycache__`.
-    """
     if function is None:
         return lambda decorated: jit(decorated, **options)
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
