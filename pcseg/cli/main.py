@@ -13,6 +13,8 @@ COMMANDS = (
     "init",
     "train",
     "test",
+    "predict",
+    "browse",
     "transfer",
     "sixfold",
     "reproduce",

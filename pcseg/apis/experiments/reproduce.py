@@ -45,7 +45,8 @@ def reproduce(
         own = replace(flags, seed=seed, data_root=root_of[config])
         return Run(config, own, path.parent / "runs")
 
-    with process_group(flags.launcher, flags.device, {}):
+    dist_cfg = run_of(next(iter(root_of)), 0).settings["env_cfg"]["dist_cfg"]
+    with process_group(flags.launcher, flags.device, dist_cfg):
         # Every row is planned first, so that a bad setting or file stops it before any training.
         lines, lacking = [], {}
         for row_name, row in table.rows.items():

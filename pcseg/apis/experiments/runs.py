@@ -130,9 +130,9 @@ class Run:
         """A linear SVM's scores on the data of `target`, from this run's features."""
 
         def make() -> Result:
-            hardware = self.train()
-            report = linear_probe(self.folder, target.settings, device=self.flags.device)
-            return _result_of(report, hardware)
+            hardware, cfg = self.train(), target.settings
+            cfg = cfg | {"test_dataloader": cfg["val_dataloader"]} if self.flags.holdout else cfg
+            return _result_of(linear_probe(self.folder, cfg, device=self.flags.device), hardware)
 
         return Step(self.folder / f"result_svm_{target.digest}.json", make)
 
