@@ -63,17 +63,19 @@ def _refusing_damage() -> Iterator[None]:
         ) from error
 
 
-def _backends() -> list[laspy.LazBackend]:
+def _backends(parallel: bool = True) -> list[laspy.LazBackend]:
     # The parallel one waits for ever in a forked worker, whose thread pool was left behind.
-    parallel = [] if multiprocessing.parent_process() else [laspy.LazBackend.LazrsParallel]
-    return [*parallel, laspy.LazBackend.Lazrs]
+    parallel = parallel and not multiprocessing.parent_process()
+    return [laspy.LazBackend.LazrsParallel] * parallel + [laspy.LazBackend.Lazrs]
 
 
 def read(path: Path, budget: Budget) -> PointCloud:
     """Read all dimensions under laspy's names. Scaled ones come in their real units."""
     with _refusing_damage():
-        vlrs, evlrs = read_records(path)
-        with laspy.open(path, read_evlrs=False, laz_backend=_backends()) as reader:
+        vlrs, evlrs, chunk_points = read_records(path)
+        # The parallel reader allocates whole chunks, and aborts the process if it cannot.
+        backends = _backends(parallel=chunk_points <= _CHUNK)
+        with laspy.open(path, read_evlrs=False, laz_backend=backends) as reader:
             header = reader.header
             if not (header.scales.all() and np.abs([header.scales, header.offsets]).max() < 1e99):
                 raise PcsegError("its header's scales or offsets are damaged.")

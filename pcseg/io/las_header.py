@@ -20,8 +20,11 @@ def kind_of(record: laspy.VLR) -> tuple[str, int]:
     return record.user_id, record.record_id
 
 
-def read_records(path: Path) -> tuple[list[laspy.VLR], list[laspy.VLR]]:
-    """The VLRs and EVLRs that still hold after a rewrite. Refuses a file that lacks its points."""
+def read_records(path: Path) -> tuple[list[laspy.VLR], list[laspy.VLR], int]:
+    """The VLRs and EVLRs that still hold after a rewrite, and the most points in a LAZ chunk.
+
+    Refuses a file that lacks its points.
+    """
     size = path.stat().st_size
     with path.open("rb") as file:
         head = file.read(375).ljust(375, b"\0")
@@ -41,15 +44,17 @@ def read_records(path: Path) -> tuple[list[laspy.VLR], list[laspy.VLR]]:
             evlr_count = int(evlr_start > 0)
         vlrs = _read_list(file, head_size, vlr_count, "<2x16sHH32s")
         if point_format & 128:
-            require_count(count, _compressed_capacity(file, start, vlrs, count))
+            chunks = _chunk_capacities(file, start, vlrs, record_size) or [count]
+            require_count(count, sum(chunks))
         else:
+            chunks = [0]
             end = min(evlr_start, size) if evlr_count else size
             require_count(count, (end - start) // max(record_size, 1))
         evlrs = _read_list(file, min(evlr_start, size), evlr_count, "<2x16sHQ32s")
     vlrs, evlrs = (
         [r for r in rs if kind_of(r) != _LASZIP and r.user_id != "copc"] for rs in (vlrs, evlrs)
     )
-    return vlrs, evlrs
+    return vlrs, evlrs, max(chunks)
 
 
 def _read_list(file: IO[bytes], start: int, count: int, layout: str) -> list[laspy.VLR]:
@@ -64,13 +69,15 @@ def _read_list(file: IO[bytes], start: int, count: int, layout: str) -> list[las
     return records
 
 
-def _compressed_capacity(file: IO[bytes], start: int, vlrs: list[laspy.VLR], claimed: int) -> int:
-    """The most points that the chunks of a LAZ file can hold, by the table that follows them."""
+def _chunk_capacities(
+    file: IO[bytes], start: int, vlrs: list[laspy.VLR], record_size: int
+) -> list[int]:
+    """The most points that each chunk of a LAZ file can hold, by the table that follows them."""
     settings = next((r.record_data for r in vlrs if kind_of(r) == _LASZIP), b"")
-    if not settings:
+    if not settings or lazrs.LazVlr(settings).item_size() != record_size:
         raise PcsegError("its points are compressed, but it does not say how.")
     if settings[0] == 1:  # the first LAZ files have no chunks
-        return claimed
+        return []
     file.seek(start)
     size = start + bytes_left(file)
     table = int.from_bytes(file.read(8), "little", signed=True)
@@ -84,7 +91,7 @@ def _compressed_capacity(file: IO[bytes], start: int, vlrs: list[laspy.VLR], cla
     file.seek(start)
     chunks = lazrs.read_chunk_table(file, lazrs.LazVlr(settings))
     require_count(sum(length for _, length in chunks), table - start, "compressed bytes")
-    return sum(points for points, _ in chunks)
+    return [points for points, _ in chunks] or [0]
 
 
 def link_waveforms(path: Path, evlrs: list[laspy.VLR], minor_version: int) -> None:

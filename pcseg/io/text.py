@@ -169,6 +169,11 @@ def _as_floats(cells: np.ndarray) -> np.ndarray | None:
     return None
 
 
+def inert(text: str) -> str:
+    """A CSV cell that a spreadsheet shows, and does not run."""
+    return re.sub(f"^(?={_FORMULA})", "'", text)
+
+
 def _map_text(values: np.ndarray, pattern: str, replacement: str) -> np.ndarray:
     """Substitute in a text column, once for each distinct value."""
     if values.dtype.kind in "biuf":

@@ -149,3 +149,10 @@ def test_las_1_0_comes_back_as_1_1(tmp_path):
     back = laspy.read(tmp_path / "b.las")
     assert str(back.header.version) == "1.1"
     assert back.points.array.tobytes() == original.points.array.tobytes()
+
+
+def test_a_huge_stated_chunk_size_takes_no_memory(tmp_path):
+    tile().write(tmp_path / "a.laz")
+    data = bytearray((tmp_path / "a.laz").read_bytes())
+    struct.pack_into("<I", data, data.index(b"laszip encoded") + 64, 4 * 10**9)
+    assert_array_equal(read(saved(tmp_path, "a.laz", data)).pos, tile().xyz)
