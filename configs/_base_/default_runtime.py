@@ -6,6 +6,7 @@ default_hooks = dict(  # None turns one off
     timer=dict(type="IterTimerHook"),
     batch_norm=dict(type="BatchNormHook"),
     logger=dict(type="LoggerHook"),
+    pictures=dict(type="PictureHook"),
     checkpoint=dict(type="CheckpointHook"),
 )
 visualizer = dict(

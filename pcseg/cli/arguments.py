@@ -31,6 +31,22 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def add_reading_arguments(parser: ArgumentParser) -> None:
+    """What a user's files may not say of themselves."""
+    parser.add_argument(
+        "--columns",
+        type=comma_list,
+        metavar="NAMES",
+        help="for files that name none, such as x,y,z,intensity,red,green,blue,label",
+    )
+    parser.add_argument("--up-axis", type=str.lower, choices=["x", "y", "z"], help="where up is")
+
+
+def comma_list(text: str) -> list[str]:
+    """The words of 'a, b,c'."""
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
 def add_launcher_argument(parser: ArgumentParser) -> None:
     """For commands that run on several processes."""
     parser.add_argument(

@@ -18,6 +18,7 @@ COMMANDS = (
     "transfer",
     "sixfold",
     "reproduce",
+    "analyze",
     "env",
 )
 

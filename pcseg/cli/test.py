@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--split", metavar="S", help="a split of the dataset, or holdout for what --holdout kept")
     add("--num-points", type=int, metavar="N", help="the points that the model is fed at once")
     add("--tta", action="store_true", help="vote over more views of each sample")
+    add("--show-dir", metavar="P", help="write a picture and coloured PLY files of each sample")
     add_model_arguments(parser)
     add_launcher_argument(parser)
 

@@ -3,6 +3,7 @@
 from pcseg.datasets.base import Entry, PointDataset, Shard
 from pcseg.datasets.demo_shapes import DemoShapes
 from pcseg.datasets.modelnet40 import ModelNet40
+from pcseg.datasets.own import OwnScenes, OwnShapes
 from pcseg.datasets.s3dis import S3DIS
 from pcseg.datasets.scannet_objects import ScanNetObjects
 from pcseg.datasets.scenes import SceneDataset
@@ -14,6 +15,8 @@ __all__ = [
     "DemoShapes",
     "Entry",
     "ModelNet40",
+    "OwnScenes",
+    "OwnShapes",
     "PointDataset",
     "ScanNetObjects",
     "SceneDataset",

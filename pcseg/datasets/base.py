@@ -57,6 +57,8 @@ class PointDataset(Dataset):
         pipeline: Transforms for training and scoring alike.
         augment: Transforms that follow them in training.
         features: The input channels, in order; see `pcseg.datasets.features`.
+        standardise: (feature, mean, spread) for features that the model should see near 0 +- 1.
+        columns: The meaning of each column, in files that name none.
         test_mode: Serve whole `Sample`s to score, not `PointBatch`es to train on.
         tta: Score more views of each sample.
         num_points: The most points in a view, in place of the pipeline's `SamplePoints`.
@@ -71,6 +73,8 @@ class PointDataset(Dataset):
     pipeline: Sequence[Any] = ()
     augment: Sequence[Any] = ()
     features: Sequence[str] = ()
+    standardise: Sequence[Sequence[Any]] = ()
+    columns: Sequence[str] = ()
     test_mode: bool = False
     tta: bool = False
     num_points: int | None = None
@@ -96,7 +100,9 @@ class PointDataset(Dataset):
         self._frame = self.scale * upright(self.up_axis or self.UP, self.UP)
         self._stores: list[Store] = []
         self.caveats: list[str] = []  # why a score is not the benchmark's
-        self.feeder = Feeder(self.pipeline, self.augment, self.features, self.num_points, self.UP)
+        self.feeder = Feeder(
+            self.pipeline, self.augment, self.features, self.num_points, self.UP, self.standardise
+        )
 
     # What a dataset provides.
 
@@ -145,6 +151,11 @@ class PointDataset(Dataset):
         """What a model and a metric must know, as plain values. It needs no data on disk."""
         in_channels = features.width(self.features)
         return {"categories": None, "parts": None, **self.labels(), "in_channels": in_channels}
+
+    @property
+    def codes(self) -> Sequence[int | str]:
+        """What stands for each class in the data's files, and so in the files that are labelled."""
+        return range(len(self.labels()["classes"]))
 
     @property
     def protocol(self) -> str:

@@ -1,6 +1,6 @@
 """From a file's fields to a model's input channels."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from pcseg.structures import PointCloud
 # Any other feature is one field of the file, by name.
 VECTORS = {"colour": io.colours, "normal": io.normals}
 DERIVED = {"xyz": 3, "height": 1, "scene_xyz": 3}  # made from the positions; their widths
+_FARTHEST = 8  # spreads from the mean, so that one stray value cannot swamp its neighbours
 
 
 def width(features: Sequence[str]) -> int:
@@ -48,8 +49,13 @@ def gather(cloud: PointCloud, features: Sequence[str], file: str) -> dict[str, n
     return gathered
 
 
-def channels(cloud: PointCloud, features: Sequence[str], up: int) -> np.ndarray:
+def channels(
+    cloud: PointCloud, features: Sequence[str], up: int, standardise: Mapping[str, Sequence[float]]
+) -> np.ndarray:
     """(N, width) float32, from a cloud whose fields were gathered and then transformed."""
     columns = {**cloud.fields, "xyz": cloud.pos, "height": cloud.pos[:, up, None]}
+    for name in standardise.keys() & columns.keys():
+        mean, spread = standardise[name]
+        columns[name] = ((columns[name] - mean) / spread).clip(-_FARTHEST, _FARTHEST)
     chosen = [np.empty((len(cloud), 0)), *(columns[name] for name in features)]
     return np.concatenate(chosen, axis=1, dtype=np.float32)

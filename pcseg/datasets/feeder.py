@@ -31,6 +31,7 @@ class Feeder:
         features: Sequence[str],
         num_points: int | None,
         up: str,
+        standardise: Sequence[Sequence[Any]] = (),
     ) -> None:
         steps = [*_built(pipeline), SamplePoints()]
         cut = next(i for i, step in enumerate(steps) if isinstance(step, SamplePoints))
@@ -38,6 +39,9 @@ class Feeder:
         self.sample = steps[cut] if num_points is None else SamplePoints(num_points)
         self.augment = _built(augment)
         self.features, self.up = list(features), axis_index(up)
+        if any(len(rule) != 3 or not rule[2] > 0 for rule in standardise):
+            raise PcsegError(f"standardise takes (feature, mean, spread > 0), not {standardise}.")
+        self.standardise = {name: (mean, spread) for name, mean, spread in standardise}
 
     def pack(
         self, cloud: PointCloud, origin: Origin, label: Any = None, category: int | None = None
@@ -45,7 +49,7 @@ class Feeder:
         """A batch of this one cloud. Only here do positions become float32."""
         return PointBatch(
             torch.from_numpy(cloud.pos.astype(np.float32, order="C")),
-            torch.from_numpy(channels(cloud, self.features, self.up)),
+            torch.from_numpy(channels(cloud, self.features, self.up, self.standardise)),
             torch.tensor([0, len(cloud)]),
             None if label is None else torch.from_numpy(np.array(label, np.int64, ndmin=1)),
             None if category is None else torch.tensor([category]),

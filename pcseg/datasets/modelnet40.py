@@ -38,6 +38,8 @@ ADVICE = (
 class ModelNet40(ShapeDataset):
     """40 classes of CAD models, y up and in the unit ball whatever the download."""
 
+    columns: Sequence[str] = ("x", "y", "z", "nx", "ny", "nz")
+
     def labels(self) -> Mapping[str, Any]:
         return dict(task="classification", classes=list(CLASSES))
 

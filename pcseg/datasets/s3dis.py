@@ -37,6 +37,7 @@ class S3DIS(SceneDataset):
     """272 rooms in six areas. `test_area` is the test split, and the others are for training."""
 
     test_area: int = 5
+    columns: Sequence[str] = ("x", "y", "z", "red", "green", "blue", "label")
 
     NOUN = "rooms"
 

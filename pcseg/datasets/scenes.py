@@ -86,6 +86,8 @@ class SceneDataset(PointDataset):
         finite, points = finite_part(cloud, name)
         grid, (members, starts) = self._grid_of(self.inputs(finite, name), name)
         self._warn_if_sparse(grid, name)
+        if len(grid.cloud) < SPARSE < len(finite) / SPARSE:
+            warn(f"{name} fills only {len(grid.cloud)} voxels. Check its units, and set scale.")
         steps = [*self.feeder.before, *self.feeder.after]
         votes = [rotation("z", turn * np.pi / 2) for turn in range(4 if self.tta else 1)]
         way_back = WayBack(points[members], starts)
@@ -94,10 +96,14 @@ class SceneDataset(PointDataset):
 
     def coverage(self) -> str:
         count = self.feeder.sample.num_points
-        return (
-            f"every point scored, from tiles of side {self.block_size:g} "
+        return (  # in the data's units
+            f"every point scored, from tiles of side {self.block_size / self.scale:g} "
             f"that overlap by {self.overlap:.0%}"
-            + (f", thinned to voxels of {self.voxel_size:g}" if self.voxel_size else "")
+            + (
+                f", thinned to voxels of {self.voxel_size / self.scale:g}"
+                if self.voxel_size
+                else ""
+            )
             + (f", in views of up to {count} points" if count else "")
             + (", 4 rotations about z" if self.tta else ", no voting")
         )
@@ -148,9 +154,10 @@ class SceneDataset(PointDataset):
 
     def _warn_if_sparse(self, grid: Grid, name: str) -> None:
         if grid.points_per_block < SPARSE < len(grid.cloud):
-            extent = " x ".join(f"{side:.4g}" for side in grid.extent)
+            extent = " x ".join(f"{side / self.scale:.4g}" for side in grid.extent)
+            block = self.block_size / self.scale
             warn(
-                f"{name} measures {extent}, and blocks of side {self.block_size:g} hold "
+                f"{name} measures {extent}, and blocks of side {block:g} hold "
                 f"{grid.points_per_block:.0f} points or fewer on average. Raise block_size, or set "
                 "scale to convert its units (0.001 for millimetres, 0.3048 for feet)."
             )

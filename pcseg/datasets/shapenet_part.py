@@ -41,6 +41,8 @@ ADVICE = (
 class ShapeNetPart(ShapeDataset):
     """16 categories with 50 parts. A shape listed twice counts for test, else for val."""
 
+    columns: Sequence[str] = ("x", "y", "z", "nx", "ny", "nz", "label")
+
     SPLITS = tuple(LISTS)
 
     def labels(self) -> Mapping[str, Any]:

@@ -79,6 +79,14 @@ class Checkpoint:
                 )
         return stored
 
+    def scoring_dataset(self) -> Settings:
+        """The run's test dataset or, if it had none, the one it trained on, set up for scoring."""
+        if loader := self.settings("test_dataloader")["test_dataloader"]:
+            return loader["dataset"]
+        training = self.settings("train_dataloader")["train_dataloader"]["dataset"]
+        kept = {key: value for key, value in training.items() if key not in ("augment", "holdout")}
+        return kept | {"test_mode": True}
+
     def load_into(self, model: nn.Module) -> None:
         """Give `model` these weights, all of which must fit."""
         self._load(model, self.content["state_dict"])

@@ -23,6 +23,7 @@ from pcseg.engine.runner import Runner
 from pcseg.errors import PcsegError
 from pcseg.evaluation import Report
 from pcseg.registry import DATASETS
+from pcseg.visualization import draw_confusion
 
 _DATASET = "test_dataloader.dataset"
 _HOLDOUT = "holdout"  # the --split that means what --holdout kept back
@@ -38,6 +39,7 @@ class ScoreFlags:
     split: str | None = None
     num_points: int | None = None
     tta: bool = False
+    show_dir: str | Path | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     launcher: str | None = None
     device: str | None = None
@@ -86,6 +88,8 @@ def score_checkpoint(
     if is_main_process():
         folder = Path(cfg["work_dir"])
         report.save(folder, _tag(cfg, path))
+        if report.confusion is not None:
+            draw_confusion(folder / "confusion.png", report.confusion, report.metainfo["classes"])
         runner.logger.info(
             f"Scores of {path}, saved in {folder / 'metrics.json'}:\n{report.table(only)}"
         )
@@ -109,8 +113,7 @@ def _as_trained(written: Settings, trained: Checkpoint, held_out: bool) -> Setti
     if dataset is None and held_out:
         raise PcsegError(f"{trained.path} was trained without --holdout.")
     if dataset is None:
-        training = trained.settings("train_dataloader")["train_dataloader"]["dataset"]
-        dataset = {k: v for k, v in training.items() if k not in ("augment", "holdout")}
+        dataset = trained.scoring_dataset()
         dataset |= {key: asked[key] for key in ("test_mode", "holdout", "held_out") if key in asked}
     if not held_out:
         dataset |= {key: asked[key] for key in ("split", "tta") if key in asked}
@@ -124,6 +127,8 @@ def _as_trained(written: Settings, trained: Checkpoint, held_out: bool) -> Setti
 def _with_flags(cfg: Settings, flags: ScoreFlags) -> Settings:
     given = {
         "work_dir": flags.work_dir,
+        "default_hooks.pictures": flags.show_dir
+        and dict(type="PictureHook", show_dir=flags.show_dir),
         "test_dataloader.num_workers": flags.workers,
         f"{_DATASET}.data_root": flags.data_root,
         f"{_DATASET}.split": None if flags.split == _HOLDOUT else flags.split,

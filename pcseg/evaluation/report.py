@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pcseg.io.atomic import atomic_path
+from pcseg.tables import table
 
 _TITLES = {
     "instance_miou": "instance mIoU",
@@ -65,10 +66,8 @@ class Report:
         for name, count in self.support.items():
             values = [self.scores.get(f"{kind}/{name}") for kind in kinds]
             rows.append([name, f"{count:,}", *("n/a" if v is None else f"{v:.2f}" for v in values)])
-        first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-        lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows]
         return "\n".join(
-            [*(lines if kinds else []), f"Protocol: {self.protocol}", self.summary(only)]
+            [*(table(rows) if kinds else []), f"Protocol: {self.protocol}", self.summary(only)]
         )
 
     def save(self, folder: Path, tag: str) -> None:

@@ -1,10 +1,10 @@
-"""Random scale, shift and noise."""
+"""Random scale, mirroring, shift and noise."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from pcseg.datasets.geometry import check_positive, mapped
+from pcseg.datasets.geometry import axis_index, check_positive, mapped
 from pcseg.errors import PcsegError
 from pcseg.registry import TRANSFORMS
 from pcseg.structures import PointCloud
@@ -27,6 +27,22 @@ class RandomScale:
     def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
         factors = rng.uniform(self.low, self.high, 3 if self.per_axis else 1)
         return mapped(cloud, np.eye(3) * factors)
+
+
+@TRANSFORMS.register_module()
+@dataclass
+class RandomFlip:
+    """Mirror each of these axes, half of the time."""
+
+    axes: str = "x"
+
+    def __post_init__(self) -> None:
+        self._indices = [axis_index(axis) for axis in self.axes]
+
+    def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+        signs = np.ones(3)
+        signs[self._indices] = rng.choice([-1, 1], len(self._indices))
+        return mapped(cloud, np.diag(signs))
 
 
 @TRANSFORMS.register_module()

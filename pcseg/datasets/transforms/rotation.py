@@ -27,6 +27,21 @@ class RandomRotate:
 
 @TRANSFORMS.register_module()
 @dataclass
+class RandomPose:
+    """With this probability, turn to any orientation, each as likely as any other."""
+
+    probability: float = 1
+
+    def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+        if rng.random() >= self.probability:
+            return cloud
+        first, last = rng.uniform(-math.pi, math.pi, 2)
+        tip = math.acos(rng.uniform(-1, 1))
+        return mapped(cloud, rotation("z", last) @ rotation("x", tip) @ rotation("z", first))
+
+
+@TRANSFORMS.register_module()
+@dataclass
 class RandomTilt:
     """Turn about all three axes by small Gaussian angles, each at most `clip`."""
 

@@ -1,0 +1,131 @@
+"""From a checkpoint and files to labelled files."""
+
+import csv
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pcseg import io
+from pcseg.apis.outputs import input_files, output_paths, refuse_inputs
+from pcseg.apis.predictor import Labels, Predictor
+from pcseg.datasets.overlap import Sketch
+from pcseg.errors import PcsegError
+from pcseg.io.atomic import atomic_path
+from pcseg.io.text import inert
+from pcseg.structures import PointCloud, Sample
+from pcseg.tables import printable
+
+T = TypeVar("T")
+_ADDED = ("prediction", "confidence")
+_LAS = (".las", ".laz")
+
+
+def predict(
+    checkpoint: str | Path,
+    inputs: str | Path | Iterable[str | Path],
+    out: str | Path,
+    *,
+    category: str | None = None,
+    las_classification: bool = False,
+    workers: int | None = None,
+    **options: Any,
+) -> dict[Path, Path]:
+    """Do what `pcseg predict` does, and return each input file's output.
+
+    A bad file does not stop the others: the error that names it is raised at the end.
+    `workers` files are read ahead. The other options are those of `Predictor`.
+    """
+    predictor, out = Predictor(checkpoint, **options), Path(out).expanduser()
+    files = input_files([inputs] if isinstance(inputs, str | Path) else inputs, out)
+    classifies, table = predictor.task == "classification", out / "predictions.csv"
+    targets = dict.fromkeys(files, table) if classifies else output_paths(files, out)
+    if classifies:
+        refuse_inputs([table], files)
+    for path in files:
+        predictor.category_of(path, category)
+    out.mkdir(parents=True, exist_ok=True)
+
+    def load(path: Path) -> tuple[PointCloud, Sample]:
+        earlier = None if classifies else _earlier_output(targets[path], predictor)
+        cloud = predictor.read(path)
+        if earlier is not None and earlier != _fingerprint(cloud):
+            raise PcsegError(f"{targets[path]} holds another cloud. Choose another --out.")
+        return cloud, predictor.prepare(cloud, path, category)
+
+    rows, errors = [], []
+    for path, loaded in zip(files, _ahead(load, files, workers or 0), strict=True):
+        try:
+            cloud, sample = loaded()
+            labels = predictor.label(sample)
+            del sample
+            if classifies:
+                name = inert(str(labels.prediction))
+                rows.append([inert(str(path)), name, f"{labels.confidence:.4f}"])
+            else:
+                _write(targets[path], cloud, labels, las_classification)
+                print(printable(f"{path} -> {targets[path]} ({len(cloud):,} points)"))
+            del cloud, labels  # before the next scan is read
+        except PcsegError as error:
+            errors.append(printable(str(error)))
+    if rows:
+        with (
+            atomic_path(table) as temporary,
+            temporary.open("w", newline="", encoding="utf-8", errors="backslashreplace") as file,
+        ):
+            csv.writer(file).writerows([["file", *_ADDED], *rows])
+        print(f"Wrote the classes of {len(rows):,} files to {table}.")
+    if errors:
+        count = f"{len(errors):,} of {len(files):,} files could not be labelled:"
+        raise PcsegError("\n".join([count, *errors]) if len(files) > 1 else errors[0])
+    return targets
+
+
+def _write(target: Path, cloud: PointCloud, labels: Labels, las_classification: bool) -> None:
+    suffix, prediction = target.suffix.lower(), labels.prediction
+    if prediction.dtype.kind == "U" and suffix in (".ply", ".pcd", *_LAS):
+        print(printable(f"{target.name} cannot hold text: its classes are numbered from 0."))
+        prediction = labels.index
+    for name, values in zip(_ADDED, (prediction, labels.confidence), strict=True):
+        free = name
+        while free in cloud.fields:  # some scanners write a confidence of their own
+            free = f"input_{free}"
+        cloud.fields[free] = cloud.fields.get(name, values)
+        cloud.fields[name] = values
+    if las_classification and suffix in _LAS:
+        cloud.fields["classification"] = prediction
+    io.write(target, cloud)
+
+
+def _earlier_output(target: Path, predictor: Predictor) -> int | None:
+    """The fingerprint of the file at `target`, if any. Only a prediction may be replaced."""
+    if not target.exists():
+        return None
+    cloud = predictor.read(target)
+    if not cloud.fields.keys() >= set(_ADDED):
+        raise PcsegError(f"{target} exists, and is no prediction. Choose another --out.")
+    return _fingerprint(cloud)
+
+
+def _fingerprint(cloud: PointCloud) -> int:
+    return Sketch.of(np.nan_to_num(cloud.pos, posinf=0, neginf=0)).fingerprint
+
+
+def _ahead(
+    load: Callable[[Path], T], paths: Iterable[Path], count: int
+) -> Iterator[Callable[[], T]]:
+    """For each path, a function that gives what `load` does. Threads load `count` ahead."""
+    if count <= 0:
+        yield from (partial(load, path) for path in paths)
+        return
+    with ThreadPoolExecutor(count) as pool:
+        waiting = deque[Callable[[], T]]()
+        for path in paths:
+            waiting.append(pool.submit(load, path).result)
+            if len(waiting) > count:
+                yield waiting.popleft()
+        yield from waiting

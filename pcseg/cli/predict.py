@@ -1,0 +1,32 @@
+"""Label files with a trained model."""
+
+from argparse import ArgumentParser, Namespace
+
+from pcseg.cli.arguments import add_model_arguments, add_reading_arguments
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("checkpoint", metavar="CHECKPOINT", help="a file, or a work folder for its last checkpoint")
+    add("inputs", nargs="+", metavar="INPUT", help="files, or folders of them")
+    add("--out", required=True, metavar="DIR", help="for the labelled files")
+    add("--category", metavar="NAME", help="for a part model (default: each input's folder)")
+    add("--las-classification", action="store_true", help="also set LAS's classification field")
+    add("--tta", action="store_true", help="vote over more views of each input")
+    add(
+        "--scale",
+        type=float,
+        default=1,
+        metavar="F",
+        help="times the inputs' units gives those of training: 0.001 from mm to m",
+    )
+    add_reading_arguments(parser)
+    add_model_arguments(parser)
+
+
+def run(args: Namespace) -> None:
+    from pcseg.apis import predict
+    from pcseg.engine import import_plugins
+
+    import_plugins(args.imports)
+    predict(**{k: v for k, v in vars(args).items() if k not in ("command", "run", "imports")})

@@ -1,0 +1,243 @@
+"""Datasets of a user's own files, in any format that can be read. `pcseg init` sets them up."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pcseg import io
+from pcseg.datasets import features
+from pcseg.datasets.base import Entry, PointDataset, Shard, warn
+from pcseg.datasets.columns import named
+from pcseg.datasets.geometry import axis_index
+from pcseg.datasets.overlap import Sketch
+from pcseg.datasets.own_files import ROLES, find_clouds, role_finder
+from pcseg.datasets.own_labels import Code, as_code, class_indices, is_label_like
+from pcseg.datasets.scenes import SceneDataset
+from pcseg.datasets.shapes import ShapeDataset, part_labels, surface_of
+from pcseg.datasets.views import finite_part
+from pcseg.errors import PcsegError, check_choice
+from pcseg.registry import DATASETS
+from pcseg.structures import PointCloud
+
+_SHAPE_POINTS = 10_000  # drawn from a mesh, or kept to train on: more would only slow each step
+_SPLITS = ("train", "val", "test")
+_CACHING_BYTES = 150  # per point, beyond the file's own
+_READING_OPTIONS = (
+    *("split", "files", "features", "columns", "label_field", "classes", "ignore"),
+    *("parts", "folder_level", "test_region", "test_mode"),
+)
+
+
+@dataclass(kw_only=True, eq=False)
+class OwnData(PointDataset):
+    """What `OwnScenes` and `OwnShapes` share. Names are values, never keys, so any name will do.
+
+    Attributes:
+        files: For train, val, test and skip, patterns of paths inside `data_root`.
+        classes: Each class as (code, name), or as its code alone.
+        label_field: The field with the labels, or several of which each file has one.
+        ignore: Codes that count neither in the loss nor in the scores.
+    """
+
+    files: Mapping[str, Sequence[str]] = field(
+        default_factory=lambda: {split: [f"{split}/*"] for split in _SPLITS}
+    )
+    classes: Sequence[Any] = ()
+    label_field: str | Sequence[str] = "label"
+    ignore: Sequence[Code] = ()
+
+    SPLITS = _SPLITS
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        names = [self.label_field] if isinstance(self.label_field, str) else self.label_field
+        self.label_fields = [name.lower() for name in names]
+        for role, patterns in self.files.items():
+            check_choice("role of files", role, ROLES)
+            if isinstance(patterns, str):
+                raise PcsegError(f"files['{role}'] must be a list, such as [{patterns!r}].")
+        for name in self.features:
+            if name in self.label_fields or is_label_like(name):
+                raise PcsegError(f"'{name}' may give the label away, so it cannot be a feature.")
+        names = self.labels()["classes"]
+        if not names or len(set(names)) < len(names):
+            raise PcsegError(f"The dataset needs classes with distinct names, not {names}.")
+
+    def entry_of(self, name: str, path: Path) -> Entry:
+        """One file's labelled points."""
+        raise NotImplementedError
+
+    def unseen(self, entry: Entry, held: Sequence[Sketch]) -> np.ndarray:
+        """(N,) whether each point of a training cloud is in none of the held-out clouds."""
+        raise NotImplementedError
+
+    def roles_read(self) -> Sequence[str]:
+        """The roles of the files that make up this split."""
+        return [self.split]
+
+    @property
+    def codes(self) -> list[Code]:
+        return [code for code, _ in named_codes(self.classes)]
+
+    def shards(self) -> Iterator[Shard]:
+        role_of = role_finder(self.files)
+        found = {name: (role_of(name), path) for name, path in find_clouds(self.root).items()}
+        own = {name: path for name, (role, path) in found.items() if role in self.roles_read()}
+        # What is scored must not come back in training, as a copy or as a tile's overlap.
+        others = ("val", "test") if self.split == "train" else ()
+        held = {name: path for name, (role, path) in found.items() if role in others}
+        key = ascii([list(own), *(getattr(self, option, None) for option in _READING_OPTIONS)])
+        yield Shard(key, [*own.values(), *held.values()], partial(self._entries, own, held))
+
+    def read(self, path: Path) -> PointCloud:
+        """A file's cloud, with its columns named."""
+        return named(io.read(path, reserve=_CACHING_BYTES), self.columns, str(path))
+
+    def labelled(self, cloud: PointCloud, index_of: Mapping[Code, int], path: Path) -> PointCloud:
+        """The finite points, with their features and the field `label`."""
+        cloud, _ = finite_part(cloud, str(path))
+        name = next((name for name in self.label_fields if name in cloud.fields), None)
+        if name is None:
+            raise PcsegError(
+                f"{path} has no label field '{self.label_fields[0]}'. It has "
+                f"{', '.join(cloud.fields) or 'positions only'}."
+            )
+        ignore = {as_code(code) for code in self.ignore}
+        label = class_indices(cloud.fields[name], index_of, ignore, f"{path}: '{name}'")
+        inputs = features.gather(cloud, self.features, str(path))
+        return PointCloud(cloud.pos, {**_flat(inputs), "label": label})
+
+    def _entries(self, own: Mapping[str, Path], held: Mapping[str, Path]) -> Iterator[Entry]:
+        sketches = [Sketch.of(self.entry_of(*file).cloud.pos) for file in held.items()]
+        first_of: dict[int, str] = {}
+        for name, path in own.items():
+            entry = self.entry_of(name, path)
+            if not len(entry.cloud):
+                continue  # it lies on the other side of the test region
+            if not (keep := self.unseen(entry, sketches)).all():
+                share = f"{(~keep).sum():,} of the {len(keep):,} points of {path}"
+                warn(f"{share} are also in held-out files, and are not trained on.")
+                entry = entry._replace(cloud=entry.cloud.select(keep))
+            if len(entry.cloud):  # `holdout` keeps copies together
+                group = first_of.setdefault(Sketch.of(entry.cloud.pos).fingerprint, name)
+                yield entry._replace(group=group)
+
+
+@DATASETS.register_module()
+@dataclass(kw_only=True, eq=False)
+class OwnScenes(OwnData, SceneDataset):
+    """Rooms, tiles or other scans with a label on each point.
+
+    Attributes:
+        test_region: (axis, from, to), in the data's own coordinates. This strip of the training
+            files is the test split, and is not trained on.
+    """
+
+    test_region: Sequence[Any] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.test_region and (len(self.test_region) != 3 or self.files.get("test")):
+            raise PcsegError("test_region is (axis, from, to), and takes the place of test files.")
+
+    def labels(self) -> Mapping[str, Any]:
+        return dict(task="scene", classes=[name for _, name in named_codes(self.classes)])
+
+    def coverage(self) -> str:
+        if not self.test_region or self.split != "test":
+            return super().coverage()
+        axis, start, stop = self.test_region
+        return f"the strip {start:.10g} <= {axis} < {stop:.10g}, {super().coverage()}"
+
+    def roles_read(self) -> Sequence[str]:
+        return ["train"] if self.test_region and self.split == "test" else [self.split]
+
+    def entry_of(self, name: str, path: Path) -> Entry:
+        index_of = {code: index for index, code in enumerate(self.codes)}
+        cloud = self.labelled(self.read(path), index_of, path)
+        if self.test_region and role_finder(self.files)(name) == "train":
+            axis, start, stop = self.test_region
+            along = cloud.pos[:, axis_index(axis)]
+            cloud = cloud.select(((along >= start) & (along < stop)) == (self.split == "test"))
+        return Entry(name, path, cloud)
+
+    def unseen(self, entry: Entry, held: Sequence[Sketch]) -> np.ndarray:
+        sketch, keep = Sketch.of(entry.cloud.pos), np.ones(len(entry.cloud), bool)
+        for other in filter(sketch.overlaps, held):
+            keep &= ~other.covers(entry.cloud.pos)
+        return keep
+
+
+@DATASETS.register_module()
+@dataclass(kw_only=True, eq=False)
+class OwnShapes(OwnData, ShapeDataset):
+    """Objects in a folder per class or, with `parts`, per category. Meshes are sampled by area.
+
+    Attributes:
+        parts: Each category as (name, its classes). Categories may use the same codes.
+        folder_level: Which folder of a file's path names its class or category, from 0.
+            None if all shapes are of one category.
+    """
+
+    parts: Sequence[Sequence[Any]] = ()
+    folder_level: int | None = 0
+
+    def labels(self) -> Mapping[str, Any]:
+        if self.parts:
+            return part_labels({k: [name for _, name in named_codes(v)] for k, v in self.parts})
+        return dict(task="classification", classes=[name for _, name in named_codes(self.classes)])
+
+    @property
+    def codes(self) -> list[Code]:
+        return [code for _, own in self.parts for code, _ in named_codes(own)] or super().codes
+
+    def entry_of(self, name: str, path: Path) -> Entry:
+        kind, cloud = self._kind(name, path), self.read(path)
+        if io.faces(cloud) is not None:
+            cloud = surface_of(cloud, _SHAPE_POINTS, str(path))
+        if self.parts:
+            codes = self.codes
+            index_of = {codes[index]: index for index in self.metainfo["parts"][kind]}
+            return Entry(name, path, self.labelled(cloud, index_of, path), kind)
+        cloud, _ = finite_part(cloud, str(path))
+        inputs = features.gather(cloud, self.features, str(path))
+        return Entry(name, path, PointCloud(cloud.pos, _flat(inputs)), kind)
+
+    def unseen(self, entry: Entry, held: Sequence[Sketch]) -> np.ndarray:
+        fingerprint = Sketch.of(entry.cloud.pos).fingerprint
+        return np.full(len(entry.cloud), all(other.fingerprint != fingerprint for other in held))
+
+    def _entries(self, own: Mapping[str, Path], held: Mapping[str, Path]) -> Iterator[Entry]:
+        for entry in super()._entries(own, held):
+            if not self.test_mode and len(entry.cloud) > _SHAPE_POINTS:
+                rows = np.random.default_rng(0).permutation(len(entry.cloud))[:_SHAPE_POINTS]
+                entry = entry._replace(cloud=entry.cloud.select(rows))
+            yield entry
+
+    def _kind(self, name: str, path: Path) -> int:
+        if self.folder_level is None:
+            return 0
+        kinds = [own[0] for own in self.parts] or [
+            str(own[0] if isinstance(own, list | tuple) else own) for own in self.classes
+        ]
+        folder = name.split("/")[:-1][self.folder_level :][:1]
+        if not folder or folder[0] not in kinds:
+            raise PcsegError(f"{path} lies in none of the folders {kinds}.")
+        return kinds.index(folder[0])
+
+
+def named_codes(classes: Sequence[Any]) -> list[tuple[Code, str]]:
+    """(code, name) for each entry of `classes`."""
+    pairs = [own if isinstance(own, list | tuple) else (own, own) for own in classes]
+    if any(len(pair) != 2 or as_code(pair[0]) is None for pair in pairs):
+        raise PcsegError(f"Each class is (code, name) or a code, unlike some of {list(classes)}.")
+    return [(as_code(code), str(name)) for code, name in pairs]  # type: ignore[misc]
+
+
+def _flat(inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Gathered features as fields that can be gathered again."""
+    return {name: v[:, 0] if v.shape[1] == 1 else v for name, v in inputs.items()}
