@@ -18,6 +18,7 @@ import torch
 from scipy.spatial import cKDTree
 
 from pcseg import ops
+from pcseg.io import read
 
 SIZES = (2_000, 10_000, 100_000, 1_000_000)
 SHARE = 0.25  # of the points are sampled, and serve as centres
@@ -114,13 +115,12 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES, help="points per test")
     args = parser.parse_args()
     if args.scans:
-        from pcseg.io import read
-
         scene = side_by_side(read(path).pos for path in args.scans)
     else:
         scene = side_by_side(generated_rooms(max(args.sizes) // 40_000 + 1))
     if len(scene) < max(args.sizes):
         parser.error(f"the scans hold {len(scene):,} points; give more, or smaller --sizes")
+    ops.backend_of("knn", torch.ones(1))  # logs the backend, before the table begins
     print(f"{len(scene):,} points, {torch.get_num_threads()} threads")
     for line in table(scene, set(args.sizes)):
         print(line, flush=True)

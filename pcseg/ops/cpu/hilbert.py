@@ -8,14 +8,18 @@ from pcseg.ops.cpu.jit import jit
 BITS = 10  # per axis
 CELLS = 1 << BITS
 CROWDED = 32  # points in one cell
+CHUNK = 512
 
 
 @jit
-def hilbert_order(pos: ndarray, order: ndarray) -> ndarray:
+def hilbert_order(pos: ndarray, order: ndarray, scratch: ndarray) -> ndarray:
     """Fill `order` (N,) int32 with the rows of `pos` (N, 3) as the curve passes them.
 
+    Args:
+        scratch: (2 N,) int64. Memory that Numba allocated would cost more in page faults.
+
     Returns:
-        (N,) the seam before each of them: the larger the cells that meet there, the larger it is.
+        (N,) the seam before each row: the larger the cells that meet there, the larger it is.
     """
     seams = np.empty(len(order), np.float32)
     for i in range(len(order)):
@@ -24,39 +28,42 @@ def hilbert_order(pos: ndarray, order: ndarray) -> ndarray:
     spans = [(0, len(order), 1.0)]
     while spans:
         first, last, unit = spans.pop()
-        codes = _sort(_codes(pos, order[first:last]), order[first:last])
+        count = last - first
+        _encode(pos, order[first:last], scratch[:count])
+        pairs = _sort(scratch[:count], scratch[count : 2 * count])
         start = 0
-        for i in range(1, len(codes) + 1):
-            if i < len(codes):
-                seams[first + i] = (codes[i] ^ codes[i - 1]) * unit
-            if i == len(codes) or codes[i] != codes[start]:
-                if CROWDED < i - start < len(codes):
-                    spans.append((first + start, first + i, unit / CELLS**3))
-                start = i
+        for i in range(count):
+            order[first + i] = np.int32(pairs[i])
+            if i + 1 < count:
+                seams[first + i + 1] = ((pairs[i] ^ pairs[i + 1]) >> 32) * unit
+            if i + 1 == count or pairs[i] >> 32 != pairs[i + 1] >> 32:
+                if CROWDED < i + 1 - start < count:
+                    spans.append((first + start, first + i + 1, unit / CELLS**3))
+                start = i + 1
     return seams
 
 
 @jit
-def _codes(pos: ndarray, rows: ndarray) -> ndarray:
-    """(R,) how far along the curve through their bounding cube these rows of `pos` lie."""
-    cells = np.empty((3, len(rows)), np.float32)
-    extent = np.float32(0)
+def _encode(pos: ndarray, rows: ndarray, pairs: ndarray) -> None:
+    """Pair each row with its place on the curve through their bounding cube, in the high bits."""
+    low, extent = np.empty(3, np.float32), np.float32(0)
     for axis in range(3):
-        along = cells[axis]
-        low, high = np.float32(np.inf), np.float32(-np.inf)
-        for i in range(len(rows)):
-            along[i] = value = pos[np.uint32(rows[i]), axis]
+        least, most = np.float32(np.inf), np.float32(-np.inf)
+        for row in rows:
+            value = pos[np.uint32(row), axis]
             if abs(value) < np.inf:
-                low, high = min(low, value), max(high, value)
-        for i in range(len(rows)):
-            along[i] -= low
-        extent = np.maximum(extent, high - low)
+                least, most = min(least, value), max(most, value)
+        low[axis], extent = least, np.maximum(extent, most - least)
     scale = np.float32((CELLS - 1) / extent)
-    codes = np.empty(len(rows), np.int32)
-    for i in range(len(rows)):
-        x, y, z = _cell(cells[0, i] * scale), _cell(cells[1, i] * scale), _cell(cells[2, i] * scale)
-        codes[i] = _code(x, y, z)
-    return codes
+    cells = np.empty((3, CHUNK), np.float32)  # gathered first, so that the codes vectorise
+    for first in range(0, len(rows), CHUNK):
+        some, out = rows[first : first + CHUNK], pairs[first : first + CHUNK]
+        for i in range(len(some)):
+            for axis in range(3):
+                cells[axis, i] = (pos[np.uint32(some[i]), axis] - low[axis]) * scale
+        for i in range(len(some)):
+            code = _code(_cell(cells[0, i]), _cell(cells[1, i]), _cell(cells[2, i]))
+            out[i] = np.int32(code) << 32 | some[i]
 
 
 @jit
@@ -83,26 +90,18 @@ def _code(x: int, y: int, z: int) -> int:
 
 
 @jit
-def _sort(codes: ndarray, rows: ndarray) -> ndarray:
-    """Radix-sort `rows` in place by their `codes`, and return the sorted codes."""
-    pairs, spare = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
-    places = np.empty((3, CELLS), np.uint32)
-    for digit in range(3):
-        for value in range(CELLS):
-            places[digit, value] = 0
-    for i in range(len(rows)):
-        pairs[i] = codes[i] << 32 | rows[i]
-        for digit in range(3):
-            places[digit, codes[i] >> BITS * digit & CELLS - 1] += 1
-    for digit in range(3):
-        place, total = places[digit], 0
-        for value in range(CELLS):
-            place[value], total = total, total + place[value]
+def _sort(pairs: ndarray, spare: ndarray) -> ndarray:
+    """Radix-sort `pairs` by their high bits, into one of the two arrays."""
+    places = np.empty(CELLS, np.uint32)
+    for shift in range(32, 32 + 3 * BITS, BITS):
+        places[:] = total = 0
         for pair in pairs:
-            bucket = pair >> 32 + BITS * digit & CELLS - 1
-            spare[place[bucket]] = pair
-            place[bucket] += 1
+            places[pair >> shift & CELLS - 1] += 1
+        for digit in range(CELLS):
+            places[digit], total = total, total + places[digit]
+        for pair in pairs:
+            bucket = pair >> shift & CELLS - 1
+            spare[places[bucket]] = pair
+            places[bucket] += 1
         pairs, spare = spare, pairs
-    for i in range(len(rows)):
-        codes[i], rows[i] = pairs[i] >> 32, np.int32(pairs[i])
-    return codes
+    return pairs

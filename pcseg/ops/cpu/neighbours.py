@@ -28,7 +28,12 @@ BALL_SCAN, NEAREST_SCAN = 256, 1500
 
 
 class Search(NamedTuple):
-    """A search's input, its output, and the `order` (M,) in which each cloud's centres go."""
+    """A search's input and output.
+
+    Attributes:
+        order: (M,) in which each cloud's centres are answered.
+        scratch: (2 (N + M),) for sorting the points and the centres.
+    """
 
     pos: ndarray
     offsets: ndarray
@@ -38,6 +43,7 @@ class Search(NamedTuple):
     rows: ndarray
     found: ndarray
     order: ndarray
+    scratch: ndarray
 
 
 @register_kernel("ball_query", "cpu")
@@ -59,7 +65,9 @@ def _search(
 ) -> tuple[Tensor, Tensor]:
     rows, found = empty(len(centres), k, dtype=np.int64), np.empty(len(centres), np.int64)
     clouds = array(pos), array(offsets), array(centres), array(centre_offsets)
-    search = Search(*clouds, np.float32(squared), rows, found, np.empty(len(centres), np.int32))
+    order = np.empty(len(centres), np.int32)
+    scratch = empty(2 * (len(pos) + len(centres)), dtype=np.int64)
+    search = Search(*clouds, np.float32(squared), rows, found, order, scratch)
     forest = tree.allocate(search.offsets)
     # One thread needs no pool, which keeps the op safe in a forked loader worker.
     if torch.get_num_threads() == 1:
@@ -100,10 +108,12 @@ def _prepare(part: int, parts: int, search: Search, forest: Forest) -> None:
         if _scans(search, cloud):
             continue
         if task < clouds:
-            tree.build(forest, cloud, search.pos[search.offsets[cloud] : search.offsets[cloud + 1]])
+            first, last = search.offsets[cloud], search.offsets[cloud + 1]
+            tree.build(forest, cloud, search.pos[first:last], search.scratch[2 * first :])
         else:
             first, last = search.centre_offsets[cloud], search.centre_offsets[cloud + 1]
-            hilbert_order(search.centres[first:last], search.order[first:last])
+            scratch = search.scratch[2 * (len(search.pos) + first) :]
+            hilbert_order(search.centres[first:last], search.order[first:last], scratch)
 
 
 @jit
@@ -126,7 +136,7 @@ def _answer(part: int, parts: int, search: Search, forest: Forest) -> None:
 @jit
 def _scan_nearest(cloud: int, first: int, last: int, search: Search) -> None:
     """Up to three nearest points, for 16 centres at a time."""
-    pos, offsets, centres, _, _, rows, found, _ = search
+    pos, offsets, centres, _, _, rows, found, _, _ = search
     start, size, k = offsets[cloud], offsets[cloud + 1] - offsets[cloud], rows.shape[1]
     some, best = np.empty((3, LANES), np.float32), np.empty((3, LANES), np.int64)
     for centre in range(first, last, LANES):
@@ -151,7 +161,7 @@ def _scan_nearest(cloud: int, first: int, last: int, search: Search) -> None:
 @jit
 def _scan_ball(cloud: int, first: int, last: int, search: Search) -> None:
     """The first points in each ball, testing 64 at a time."""
-    pos, offsets, centres, _, squared_radius, rows, found, _ = search
+    pos, offsets, centres, _, squared_radius, rows, found, _, _ = search
     start, size, k = offsets[cloud], offsets[cloud + 1] - offsets[cloud], rows.shape[1]
     leaves = -(-size // (4 * LANES)) * 4
     points = np.empty((leaves, 3, LANES), np.float32)
@@ -186,7 +196,7 @@ def _reach(last_key: int, dx: float, dy: float, dz: float) -> int:
 
 @jit
 def _walk(cloud: int, first: int, last: int, search: Search, forest: Forest) -> None:
-    _, offsets, centres, centre_offsets, squared_radius, rows, found, order = search
+    _, offsets, centres, centre_offsets, squared_radius, rows, found, order, _ = search
     _, _, indices, child, _, roots = forest
     k = rows.shape[1]
     chunks = -(-k // LANES)

@@ -33,6 +33,7 @@ class Sampling(NamedTuple):
         counts: (B,) the samples wanted, and afterwards those taken, which may be more.
         keys: (T, 16) for each lane of the forest.
         taken: (N,) the key that each sample had, from the start of its cloud on.
+        scratch: (2 N,) for building the trees.
     """
 
     pos: ndarray
@@ -40,6 +41,7 @@ class Sampling(NamedTuple):
     counts: ndarray
     keys: ndarray
     taken: ndarray
+    scratch: ndarray
 
 
 @register_kernel("farthest_point_sample", "cpu")
@@ -47,7 +49,8 @@ def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) 
     bounds, wanted = array(offsets), array(sample_offsets.diff())
     forest = tree.allocate(bounds)
     keys, taken = empty(*forest.indices.shape, dtype=np.int64), np.empty(len(pos), np.int64)
-    sampling = Sampling(array(pos), bounds, wanted.copy(), keys, taken)
+    scratch = empty(2 * len(pos), dtype=np.int64)
+    sampling = Sampling(array(pos), bounds, wanted.copy(), keys, taken, scratch)
     # One thread needs no pool, which keeps the op safe in a forked loader worker.
     if len(wanted) == 1 or torch.get_num_threads() == 1:
         _sample(0, 1, sampling, forest)
@@ -68,11 +71,11 @@ def _in_parallel(parts: int, sampling: Sampling, forest: Forest) -> None:
 
 @jit
 def _sample(part: int, parts: int, sampling: Sampling, forest: Forest) -> None:
-    pos, offsets, counts, keys, taken = sampling
+    pos, offsets, counts, keys, taken, scratch = sampling
     stack = np.empty((MAX_DEPTH, 2), np.int64)
     for cloud in range(part, len(counts), parts):
         start, size, wanted = offsets[cloud], offsets[cloud + 1] - offsets[cloud], counts[cloud]
-        tree.build(forest, cloud, pos[start : start + size])
+        tree.build(forest, cloud, pos[start : start + size], scratch[2 * start :])
         root = forest.roots[cloud]
         for node in range(forest.starts[cloud], root + 1):
             for lane in range(LANES):

@@ -62,11 +62,11 @@ def allocate(offsets: ndarray) -> Forest:
 
 
 @jit
-def build(forest: Forest, cloud: int, pos: ndarray) -> None:
-    """Fill the tree of `cloud` over its points `pos` (N, 3)."""
+def build(forest: Forest, cloud: int, pos: ndarray, scratch: ndarray) -> None:
+    """Fill the tree of `cloud` over its points `pos` (N, 3), with `scratch` (2 N,) int64."""
     low, high, indices, child, starts, roots = forest
     order = np.empty(len(pos), np.int32)
-    seams = hilbert_order(pos, order)
+    seams = hilbert_order(pos, order, scratch)
     # Each level packs the `count` items below it: points at first, then the nodes from `below` on.
     node, below, count = starts[cloud], LEAF, len(pos)
     while below == LEAF or count > 1:
