@@ -97,7 +97,7 @@ class Run:
     def train(self) -> list[str]:
         """Start, resume or skip the training, and name the machines that did it."""
         path = self.folder / "progress.json"
-        old = json.loads(path.read_bytes()) if path.exists() else dict(hardware=[], done=False)
+        old: Any = json.loads(path.read_bytes()) if path.exists() else dict(hardware=[], done=False)
         resume = bool(epoch_checkpoints(self.folder))
         if old["done"] and resume:
             return old["hardware"]

@@ -16,7 +16,8 @@ from pcseg.evaluation.confusion import count_confusion
 from pcseg.registry import DATASETS
 
 _SPLITS = ("train_dataloader.dataset", "test_dataloader.dataset")
-_PREPARATION = ("pipeline", "features", "num_points")  # these belong to the model, not the data
+# These options of a dataset belong to the model, not to the data.
+_PREPARATION = ("pipeline", "features", "standardise", "num_points")
 
 
 def linear_probe(

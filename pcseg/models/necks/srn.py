@@ -70,10 +70,9 @@ class SRN(nn.Module):
         self.out_channels = (2 * d if fuse == "concat" else d) + 3
 
     def forward(self, level: PointBatch) -> PointBatch:
-        u, v = level.feat, level.region_centre if self.position == "region" else level.pos
+        u, v = self._inputs(level)
         partners = self._choose_partners(level)
-        inputs = [(g, x) for g, x in ((self.g_u, u), (self.g_v, v)) if g is not None]
-        halves = [g(x, level.offsets, partners) for g, x in inputs]
+        halves = self._halves(level, partners)
         if self.is_released:
             p, q = (torch.cat(side, 1) for side in zip(*halves, strict=True))
             h = self.h.weight, self.h.bias
@@ -86,6 +85,19 @@ class SRN(nn.Module):
             pooled = pooled * counts[level.cloud_of_point, None]
         y = ops.linear(pooled, self.f.weight, self.f.bias, relu=True)
         return level.replace(feat=torch.cat([y, u, v] if self.fuse == "concat" else [u + y, v], 1))
+
+    def relations(self, level: PointBatch) -> Tensor:
+        """(G, P, d) h of each pair in a level of one cloud, which `forward` never stores."""
+        halves = self._halves(level, self._choose_partners(level))
+        pairs = self.h(torch.cat([(p[:, None] + q).relu() for p, q in halves], 2))
+        return pairs.relu() if self.is_released else pairs
+
+    def _inputs(self, level: PointBatch) -> tuple[Tensor, Tensor]:
+        return level.feat, level.region_centre if self.position == "region" else level.pos
+
+    def _halves(self, level: PointBatch, partners: Partners) -> list[tuple[Tensor, Tensor]]:
+        layers = zip((self.g_u, self.g_v), self._inputs(level), strict=True)
+        return [g(x, level.offsets, partners) for g, x in layers if g is not None]
 
     def _choose_partners(self, level: PointBatch) -> Partners:
         sizes = level.sizes
