@@ -84,8 +84,6 @@ def test_the_fast_recipe_trains_all_models_of_a_dataset_alike():
         kind = cfg["train_dataloader"]["dataset"]["type"]
         recipe = {key: cfg[key] for key in ("optim_wrapper", "train_cfg", "train_dataloader")}
         recipe["loss"] = cfg["model"].get("loss")
-        if kind == "S3DIS":  # scenes keep their config's augmentation
-            del recipe["train_dataloader"]["dataset"]["augment"]
         assert not list(differences(recipes.setdefault(kind, recipe), recipe)), name
     assert recipes.keys() == {*SMALL, "DemoShapes"}
 

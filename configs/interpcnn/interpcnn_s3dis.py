@@ -3,7 +3,7 @@ _base_ = [
     "../_base_/models/interpcnn_seg.py",
     "../_base_/datasets/s3dis.py",
     "../_base_/schedules/interpcnn_seg.py",
-    "../_base_/schedules/fast_seg.py",
+    "../_base_/schedules/fast_scene.py",
     "../_base_/default_runtime.py",
 ]
 train_dataloader = dict(

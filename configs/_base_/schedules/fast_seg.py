@@ -1,4 +1,4 @@
-# `--recipe fast` for segmentation. Scenes keep the augmentation of their dataset.
+# `--recipe fast` for segmentation, with the augmentation left as the config has it.
 recipes = dict(
     fast=dict(
         schedule="pcseg::_base_/schedules/one_cycle.py",
