@@ -13,9 +13,11 @@ import numpy as np
 from pcseg import io
 from pcseg.apis.outputs import input_files, output_paths, refuse_inputs
 from pcseg.apis.predictor import Labels, Predictor
+from pcseg.datasets.columns import named
 from pcseg.datasets.overlap import Sketch
 from pcseg.errors import PcsegError
 from pcseg.io.atomic import atomic_path
+from pcseg.io.columns import AXES
 from pcseg.io.text import inert
 from pcseg.structures import PointCloud, Sample
 from pcseg.tables import printable
@@ -52,7 +54,9 @@ def predict(
 
     def load(path: Path) -> tuple[PointCloud, Sample]:
         earlier = None if classifies else _earlier_output(targets[path], predictor)
-        cloud = predictor.read(path)
+        cloud, columns = predictor.read(path), predictor.dataset.columns
+        if tuple(columns[:3]) != AXES:  # else the output would call other columns x, y and z
+            cloud = named(cloud, columns, str(path))
         if earlier is not None and earlier != _fingerprint(cloud):
             raise PcsegError(f"{targets[path]} holds another cloud. Choose another --out.")
         return cloud, predictor.prepare(cloud, path, category)

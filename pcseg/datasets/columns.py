@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pcseg import io
 from pcseg.errors import PcsegError
-from pcseg.io.columns import Source, default_names, source_of, to_cloud
+from pcseg.io.columns import default_names, source_of, to_cloud
 from pcseg.structures import PointCloud
 
 
@@ -30,4 +30,4 @@ def named(cloud: PointCloud, columns: Sequence[str], file: str) -> PointCloud:
     others = dict(cloud.fields)
     arrays = [*cloud.pos.T, *map(others.pop, io.unnamed_columns(cloud))]
     table = [*zip(names, arrays, strict=True), *others.items()]
-    return to_cloud(table, Source(polygons=source_of(cloud).polygons))
+    return to_cloud(table, source_of(cloud))

@@ -84,14 +84,23 @@ def build_grid(
     extent = bounds(pos)[1]
     if extent.max() >= (ROW - 1) * min(cell, voxel_size or cell) - block:
         raise PcsegError(f"{name} spans {extent.max():.3g} units. Check for stray points.")
+    way_back, keys, starts = _by_cell(pos, cell, voxel_size)
+    rows = way_back.points if way_back.starts is None else way_back.points[way_back.starts[:-1]]
+    return Grid(cloud.select(rows), keys, starts, extent, cell, block), way_back
+
+
+def _by_cell(
+    pos: np.ndarray, cell: float, voxel_size: float | None
+) -> tuple[WayBack, np.ndarray, np.ndarray]:
+    """The kept points in the grid's order, and its keys and starts. No cloud is copied yet."""
+    kept: Any = slice(None)
     if voxel_size:
         members, firsts = voxel_members(pos, voxel_size, np.random.default_rng(0))
-        cloud = cloud.select(members[firsts[:-1]])
-    x, y, _ = cloud.pos.T
-    keys = (x / cell).astype(np.int64) * ROW + (y / cell).astype(np.int64)
+        kept = members[firsts[:-1]]
+    keys = (pos[kept, 0] / cell).astype(np.int64) * ROW + (pos[kept, 1] / cell).astype(np.int64)
     order, starts = grouped(keys)
-    grid = Grid(cloud.select(order), keys[order[starts[:-1]]], starts, extent, cell, block)
+    keys = keys[order[starts[:-1]]]
     if not voxel_size:
-        return grid, WayBack(order)
+        return WayBack(order), keys, starts
     first, stop = firsts[order], firsts[order + 1]
-    return grid, WayBack(members[ranges(first, stop)], np.r_[0, (stop - first).cumsum()])
+    return WayBack(members[ranges(first, stop)], np.r_[0, (stop - first).cumsum()]), keys, starts

@@ -106,3 +106,20 @@ def test_thinning_keeps_one_point_of_each_voxel(cloud, rng):
     voxels = (cloud.pos - cloud.pos.min(axis=0)) // 0.7
     kept = voxels[T.VoxelThin(0.7)(cloud, rng).fields["label"]]
     assert sorted(kept.tolist()) == np.unique(voxels, axis=0).tolist()
+
+
+def test_poses_are_rotations_spread_evenly(rng):
+    turns = matrices(T.RandomPose(0.8), rng)
+    turns = turns[(turns != np.eye(3)).any(axis=(1, 2))]
+    assert 215 < len(turns) < 265 and np.allclose(np.linalg.det(turns), 1)
+    assert abs(turns.mean(0)).max() < 0.12 and np.allclose((turns**2).mean(0), 1 / 3, atol=0.06)
+
+
+def test_flips_mirror_only_the_named_axes(rng):
+    signs = {tuple(matrix.diagonal()) for matrix in matrices(T.RandomFlip("xz"), rng)}
+    assert signs == {(x, 1, z) for x in (-1, 1) for z in (-1, 1)}
+
+
+def test_ball_radius_and_ground_under_strays(cloud, rng):
+    assert np.linalg.norm(T.UnitBall(10)(cloud, rng).pos, axis=1).max() == pytest.approx(10)
+    assert (T.Ground("z", strays=0.01)(cloud, rng).pos[:, 2] < 0).sum() == 5

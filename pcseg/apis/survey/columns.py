@@ -46,9 +46,11 @@ def guess_columns(scans: Sequence[Scan], label: str | None, wants_label: bool) -
     if starts := runs(_are_normals):
         names[starts[0] : starts[0] + 3] = "nx", "ny", "nz"
     if wants_label:
-        found = [name for name in names if name in values and _are_codes(values[name])]
-        # Flat colours also take few values, but theirs are large.
-        found = [name for name in found if not _reaches(values[name], _MOST_CODES)] or found
+        found = [name for name in names if name in values and _are_codes(tables, name)]
+        # Flat colours take few values too, but come in threes and are bright.
+        flat = runs(lambda vectors: _are_colours(vectors) and vectors.max(0).min() >= _MOST_CODES)
+        colours = [name for start in flat for name in names[start : start + 3]]
+        found = [name for name in found if name not in colours] or found
         if len(found) > 1:
             cause = f"each of {', '.join(found)} could be the label"
             raise refuse(cause, f"--label-field {found[-1]} or the like, or ")
@@ -72,11 +74,10 @@ def _are_colours(vectors: np.ndarray) -> bool:
     return bool(vectors.min() >= 0 and (is_whole or tops.max() <= 1) and one_scale)
 
 
-def _are_codes(values: np.ndarray) -> bool:
-    distinct = np.unique(values)
-    is_whole = values.dtype.kind != "f" or not (distinct > np.floor(distinct)).any()
-    return is_whole and 1 < len(distinct) <= _MOST_CODES
-
-
-def _reaches(values: np.ndarray, limit: int) -> bool:
-    return values.dtype.kind in "iuf" and bool(np.nanmax(values) >= limit)
+def _are_codes(scans: Sequence[Scan], name: str) -> bool:
+    """Whether a column has few whole values: in all, or in each file, as parts have."""
+    distinct = np.unique(pooled(scans, name))
+    is_whole = distinct.dtype.kind != "f" or not (distinct > np.floor(distinct)).any()
+    limits = ((scan.sample.fields[name], min(_MOST_CODES, len(scan.sample) / 4)) for scan in scans)
+    are_few = len(distinct) <= _MOST_CODES or all(len(np.unique(v)) <= n for v, n in limits)
+    return is_whole and are_few and len(distinct) > 1

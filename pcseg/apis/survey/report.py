@@ -23,6 +23,9 @@ def report(plan: Plan) -> str:
             rows.append([f"{category} {name}".strip(), str(code), *(f"{n:,}" for n in counts)])
             if not counts[0]:
                 warnings.append(f"Warning: {rows[-1][0]!r} has no {unit} to train on.")
+    found = {code for counts in plan.counts.values() for _, code in counts}
+    if plan.task != "classification" and (absent := [c for c in plan.ignore if c not in found]):
+        warnings.append(f"Warning: --ignore takes codes, and no point in use has {absent}.")
     return "\n".join([*findings, "", *table(rows), *warnings])
 
 
