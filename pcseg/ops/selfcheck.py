@@ -20,6 +20,7 @@ class Example:
 
     def __init__(self, call: Callable[..., Any], *inputs: Tensor) -> None:
         self.call, self.inputs = call, inputs
+        self._slopes: list[Tensor] = []  # the outputs' gradients, kept so that timings omit them
 
     def run(self) -> list[Tensor]:
         """The outputs, then the inputs' gradients."""
@@ -29,10 +30,10 @@ class Example:
         if not inputs:
             return outputs
         ends = [output for output in outputs if output.requires_grad]
-        slopes = [
+        self._slopes = self._slopes or [
             torch.arange(end.numel(), device=end.device).cos().view(end.shape) for end in ends
         ]
-        return [*outputs, *torch.autograd.grad(ends, inputs, slopes)]
+        return [*outputs, *torch.autograd.grad(ends, inputs, self._slopes)]
 
     def disagreement(self) -> float:
         """The largest relative error against the reference. A wrong index counts as infinite."""
@@ -40,10 +41,10 @@ class Example:
             expected = self.run()
         return max(map(_error, self.run(), expected))
 
-    def seconds(self, repeats: int = 3) -> float:
-        """The best time of a forward and backward pass."""
-        times = []
-        for _ in range(repeats + 1):  # the first may compile
+    def seconds(self) -> float:
+        """The best time of a forward and backward pass, in up to five tries or about a second."""
+        times: list[float] = []
+        while len(times) < 5 and sum(times) < 1:
             start = time.perf_counter()
             self.run()[-1].flatten()[:1].cpu()  # waits for the device
             times.append(time.perf_counter() - start)
@@ -60,6 +61,7 @@ def examples(
         return torch.randn(shape, generator=generator).to(pos.device)
 
     centre_offsets = offsets_of((offsets.diff() + 3) // 4)
+    partner_offsets = offsets_of(centre_offsets.diff().clamp_max(32))
     taps = torch.cartesian_prod(*[torch.tensor([-1.0, 0.0, 1.0])] * 3) * radius / 2
     with ops.reference_ops():
         centres = pos[ops.farthest_point_sample(pos, offsets, centre_offsets)]
@@ -80,14 +82,14 @@ def examples(
         return ops.group_mlp(groups, per_point, [(first, bias)], last, moments=True)
 
     def pair_layer_pool(p: Tensor, q: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        return ops.pair_layer_pool(p, centre_offsets, q, centre_offsets, weight, bias)
+        return ops.pair_layer_pool(p, centre_offsets, q, partner_offsets, weight, bias)
 
     def dropout() -> Tensor:
         """Backends draw different masks, so only the values and their rough mean can agree."""
         dropped = ops.dropout(pos.new_ones(4096, width), 0.2)
         return torch.stack([*dropped.aminmax(), dropped.mean().round(decimals=1)])
 
-    partners, scale = noise(len(centres), width), noise(len(centres), len(taps))
+    partners, scale = noise(int(partner_offsets[-1]), width), noise(len(centres), len(taps))
     return {
         "farthest_point_sample": Example(
             lambda: ops.farthest_point_sample(pos, offsets, centre_offsets)
@@ -101,7 +103,7 @@ def examples(
             feat,
         ),
         "pair_pool": Example(
-            lambda p, q: ops.pair_pool(p, offsets, q, centre_offsets), feat, partners
+            lambda p, q: ops.pair_pool(p, offsets, q, partner_offsets), feat, partners
         ),
         "pair_layer_pool": Example(pair_layer_pool, coarse, partners, weight, bias),
         "tap_matrix": Example(lambda: ops.tap_matrix(*search, taps, "gaussian", radius / 6)),
