@@ -25,7 +25,7 @@ from pcseg.structures import PointCloud
 
 _SHAPE_POINTS = 10_000  # drawn from a mesh, or kept to train on: more would only slow each step
 _SPLITS = ("train", "val", "test")
-_CACHING_BYTES = 150  # per point, beyond the file's own
+CACHING_BYTES = 150  # per point, beyond the file's own
 _READING_OPTIONS = (
     *("split", "files", "features", "columns", "label_field", "classes", "ignore"),
     *("parts", "folder_level", "test_region", "test_mode"),
@@ -95,7 +95,7 @@ class OwnData(PointDataset):
 
     def read(self, path: Path) -> PointCloud:
         """A file's cloud, with its columns named."""
-        return named(io.read(path, reserve=_CACHING_BYTES), self.columns, str(path))
+        return named(io.read(path, reserve=CACHING_BYTES), self.columns, str(path))
 
     def labelled(self, cloud: PointCloud, index_of: Mapping[Code, int], path: Path) -> PointCloud:
         """The finite points, with their features and the field `label`."""

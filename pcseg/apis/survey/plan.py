@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pcseg.apis.survey import labels, splits
+from pcseg.apis.survey import labels, names, splits
 from pcseg.apis.survey.columns import guess_columns
 from pcseg.apis.survey.inputs import choose_features
 from pcseg.apis.survey.scans import Scan, look
@@ -104,12 +104,12 @@ class Plan:
         levels = [i for i in range(max(map(len, folders))) if i != split_level]
         varied = (i for i in levels if len({own[i] for own in folders if i < len(own)}) > 1)
         self.folder_level = next(varied, None)
-        if self.folder_level is None and levels and labels.stated_parts(self.folder):
+        if self.folder_level is None and levels and names.stated_parts(self.folder):
             self.folder_level = levels[-1]
 
     def _guess_task(self) -> str:
         labelled = [scan for scan in self.scans if scan.label_field and scan.labels.any()]
-        if labelled and labels.stated_parts(self.folder):
+        if labelled and names.stated_parts(self.folder):
             return "part"
         if self.folder_level is None:
             return "scene"
@@ -188,16 +188,15 @@ class Plan:
         for category, code in sum(self.counts.values(), Counter()):
             found.setdefault(category, set()).add(code)
         if self.task == "part":
-            stated = labels.stated_parts(self.folder)
+            stated = names.stated_parts(self.folder)
             if self.folder_level is None and len(stated) == 1:
                 stated = dict(zip(found, stated.values(), strict=True))
         else:
-            stated = {"": labels.stated_classes(self.folder) if self.task == "scene" else {}}
+            stated = {"": names.stated_classes(self.folder) if self.task == "scene" else {}}
         self.classes = {}
         for category, codes in sorted(found.items()):
-            names = stated.get(category) or labels.las_classes(self.scans)
-            codes = codes - set(self.ignore)
-            self.classes[category] = labels.with_names(codes, names)
+            known = stated.get(category) or names.las_classes(self.scans)
+            self.classes[category] = names.with_names(codes, known, self.ignore)
         if sum(map(len, self.classes.values())) < 2:
             raise PcsegError(
                 f"Training needs two classes or more, but {self.root} has only "

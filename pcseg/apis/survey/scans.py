@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from pcseg import io
 from pcseg.datasets.columns import named
+from pcseg.datasets.own import CACHING_BYTES
 from pcseg.datasets.own_files import find_clouds
 from pcseg.datasets.own_labels import Code
 from pcseg.datasets.views import finite_part
@@ -18,7 +19,7 @@ from pcseg.errors import PcsegError
 from pcseg.structures import PointCloud
 
 _SAMPLE_OF_EACH, _SAMPLE_OF_ALL = 20_000, 2_000_000
-_THREE_NUMBERS = re.compile(rb"^\W*(?:\d[\d.eE+-]*[^\w\n]+){2}\d", re.M)
+_THREE_NUMBERS = re.compile(rb'\d[ \t,;|"]+[\d.eE+-]{1,40}[ \t,;|"]+[.+-]*\d')
 
 
 @dataclass(eq=False)
@@ -58,7 +59,7 @@ def look(root: Path) -> tuple[list[Scan], list[str]]:
     most = max(min(_SAMPLE_OF_EACH, _SAMPLE_OF_ALL // max(len(files), 1)), 64)
     for name, path in progress(files.items(), "Reading"):
         try:
-            whole = io.read(path)
+            whole = io.read(path, reserve=CACHING_BYTES)
         except PcsegError:
             if path == root or not is_prose(path):
                 raise
@@ -77,9 +78,13 @@ def is_prose(path: Path) -> bool:
     """Whether a text file is a note or a list, and not a cloud that is empty or damaged."""
     if path.suffix.lower() not in (".txt", ".csv", ".tsv"):
         return False
-    with path.open("rb") as file:
-        head = file.read(2**16)
-    return bool(head.strip()) and b"\0" not in head and not _THREE_NUMBERS.search(head)
+    try:
+        with path.open("rb") as file:
+            head = file.read(2**16)
+    except OSError:
+        return False  # for the reader to report
+    is_text = bool(head.strip()) and b"\0" not in head
+    return path.name == "classes.txt" or (is_text and not _THREE_NUMBERS.search(head))
 
 
 def pooled(scans: Iterable[Scan], name: str) -> np.ndarray:

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from pcseg import PointCloud, init_config
-from pcseg.apis.survey.labels import stated_classes
+from pcseg.apis.survey.names import stated_classes, with_names
 from pcseg.errors import PcsegError
 from tests.apis.own.data import Setup, cloud_of, part_folders, save, shape, yard
 
@@ -19,7 +19,7 @@ def test_mixed_formats_keep_their_codes_and_counts(root):
     save(root / "train/c.txt", tables[2])
     save(root / "Test/d.csv", cloud_of(tables[3], "Class"))
     save(root / "train/new.ply", cloud_of(yard(5), None))
-    (root / "train/README.txt").write_text("Scanned on 3 May, in 2 hours.")
+    (root / "train/README.txt").write_text("Scanned on 2024-05-03 at 12:30:00, in 2 hours.")
     setup = Setup(root)
     assert setup.dataset().codes == [2, 6, 65]
     assert setup.dataset().metainfo["in_channels"] == 4
@@ -133,6 +133,9 @@ def test_damaged_files_and_existing_configs_are_refused(root, tmp_path):
     (root / "cut.ply").write_bytes(path.read_bytes()[:-50])
     with pytest.raises(PcsegError, match=r"cut\.ply.*truncated"):
         Setup(root)
+    (root / "b.csv").write_text("label,x,y,z\nwall,1,-2.5,3\nwall,1,2,3\nwall,1")
+    with pytest.raises(PcsegError, match=r"b\.csv: line 4"):  # not passed over like a note
+        Setup(root)
 
 
 @pytest.mark.parametrize(
@@ -215,6 +218,7 @@ def test_any_name_stays_text(tmp_path):
     ("name", "text"),
     [
         ("classes.txt", "\ufeffcode;name\r\n\r\n0;floor\r\n1; wall 2\r\n"),
+        ("classes.txt", "wall 2: 1\nfloor: 0"),
         ("classes.txt", "# mine\nfloor\nwall 2"),
         ("classes.json", json.dumps({"floor": 0, "wall 2": 1})),
         ("classes.json", json.dumps({"1": "wall 2", "0": "floor"})),
@@ -222,7 +226,13 @@ def test_any_name_stays_text(tmp_path):
 )
 def test_class_names_come_from_a_list(tmp_path, name, text):
     (tmp_path / name).write_text(text, "utf-8")
-    assert stated_classes(tmp_path) == {0: "floor", 1: "wall 2"}
+    assert with_names({1, 0}, stated_classes(tmp_path), []) == [(0, "floor"), (1, "wall 2")]
+
+
+def test_a_list_of_names_follows_the_codes_and_names_stay_distinct():
+    assert with_names({1, 2, 6}, ["a", "b", "c"], [1]) == [(2, "b"), (6, "c")]
+    assert with_names({0, 2}, ["a", "b", "c"], []) == [(0, "a"), (2, "c")]
+    assert with_names({1, 2}, {1: "a", 2: "a"}, []) == [(1, "a (1)"), (2, "a (2)")]
 
 
 def test_fuzzed_class_lists_are_read_or_refused_by_name(tmp_path):
@@ -232,7 +242,7 @@ def test_fuzzed_class_lists_are_read_or_refused_by_name(tmp_path):
         path = tmp_path / name
         path.write_text("".join(rng.choices(pieces, k=rng.randrange(6))), "latin-1")
         try:
-            outcomes[all(isinstance(v, str) for v in stated_classes(tmp_path).values())] += 1
+            outcomes[len(with_names({0, 1}, stated_classes(tmp_path), [])) == 2] += 1
         except PcsegError as error:
             outcomes[name in str(error) and "refused"] += 1
         path.unlink()
