@@ -13,6 +13,8 @@ def linear(feat: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool 
     """feat (N, C) times the transpose of weight (D, C), plus bias (D,), then ReLU if asked."""
     if feat.ndim != 2 or feat.shape[1] != weight.shape[1]:
         raise PcsegError(f"Expected (N, {weight.shape[1]}) features, not {tuple(feat.shape)}.")
+    if bias is not None and bias.shape != weight.shape[:1]:
+        raise PcsegError(f"bias {tuple(bias.shape)} does not fit weight {tuple(weight.shape)}.")
     return kernel("linear", feat, weight)(feat, weight, bias, relu)
 
 
@@ -26,6 +28,8 @@ def batch_norm_relu(
     """
     if feat.ndim != 2 or not feat.shape[1:] == weight.shape == bias.shape:
         raise PcsegError(f"Expected (N, {len(weight)}) features, not {tuple(feat.shape)}.")
+    if len(feat) < 2:
+        raise PcsegError(f"A batch's statistics need at least 2 rows, not {len(feat)}.")
     return kernel("batch_norm_relu", feat)(feat, weight, bias, eps)
 
 
@@ -33,6 +37,8 @@ def dropout(feat: Tensor, share: float) -> Tensor:
     """Zero a random `share` of feat (N, C), and scale the rest up. It follows torch's seed."""
     if not 0 <= share < 1:
         raise PcsegError(f"dropout must be from 0 to below 1, not {share}.")
+    if feat.ndim != 2:
+        raise PcsegError(f"Expected (N, C) features, not {tuple(feat.shape)}.")
     return kernel("dropout", feat)(feat, share) if share else feat
 
 

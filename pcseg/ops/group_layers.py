@@ -76,6 +76,8 @@ def group_mlp(
     weights.append(weights[-1].new_empty(0, len(weights[-1])) if last is None else last)
     if [weight.shape[1] for weight in weights] != [3, *(len(weight) for weight in weights[:-1])]:
         raise PcsegError(f"Weights {[tuple(w.shape) for w in weights]} do not chain from 3 inputs.")
+    if any(bias.shape != weight.shape[:1] for weight, bias in layers):
+        raise PcsegError("Each layer needs a bias with one entry per output.")
     if per_point is not None and per_point.shape != (len(groups.pos), len(weights[0])):
         raise PcsegError(f"per_point {tuple(per_point.shape)} does not fit the first layer.")
     run = kernel("group_mlp", groups.pos, weights[0])
@@ -85,5 +87,9 @@ def group_mlp(
 def _check(groups: Groups) -> None:
     check_offsets(groups.centres, groups.offsets)
     check_index(groups.rows, len(groups.pos))
-    if not len(groups.centres) == len(groups.rows) == len(groups.found):
-        raise PcsegError(f"{len(groups.centres)} centres were given {len(groups.rows)} groups.")
+    pos, centres, _, rows, found = (tuple(tensor.shape) for tensor in groups)
+    if not (pos[1:] == centres[1:] == (3,) and centres[:1] == rows[:-1] == found and rows[-1]):
+        raise PcsegError(
+            "Groups need pos (N, 3), centres (M, 3), rows (M, k) and found (M,), "
+            f"not {pos}, {centres}, {rows} and {found}."
+        )

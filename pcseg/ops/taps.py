@@ -87,9 +87,11 @@ def interp_conv(
     """
     check_offsets(scale, centre_offsets)
     check_index(matrix.points, len(feat))
+    check_index(matrix.starts, len(matrix.points) + 1)
     if (
-        weight.shape[:2] != (scale.shape[1], feat.shape[1])
-        or len(matrix.starts) != scale.numel() + 1
+        weight.shape[:-1] != (scale.shape[1], *feat.shape[1:])
+        or matrix.starts.shape != (scale.numel() + 1,)
+        or not matrix.points.shape == matrix.weights.shape == (len(matrix.points),)
     ):
         shapes = f"feat {tuple(feat.shape)}, scale {tuple(scale.shape)}"
         raise PcsegError(f"{shapes}, weight {tuple(weight.shape)} and the matrix do not fit.")

@@ -85,3 +85,26 @@ def test_mismatched_widths_are_refused():
         ops.linear(torch.ones(100, 3), torch.ones(2, 4))
     with pytest.raises(PcsegError, match=r"\(N, 4\)"):
         ops.batch_norm_relu(torch.ones(100, 3), torch.ones(4), torch.ones(4), 1e-5)
+    with pytest.raises(PcsegError, match="at least 2 rows"):
+        ops.batch_norm_relu(torch.ones(0, 4), torch.ones(4), torch.ones(4), 1e-5)
+    with pytest.raises(PcsegError, match=r"bias \(2,\)"):
+        ops.linear(torch.ones(100, 3), torch.ones(4, 3), torch.ones(2))
+    with pytest.raises(PcsegError, match=r"\(N, C\)"):
+        ops.dropout(torch.ones(2, 100, 3), 0.5)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        dict(pos=torch.ones(9, 2)),
+        dict(centres=torch.ones(4, 2)),
+        dict(rows=torch.zeros(4, 0, dtype=torch.long)),
+        dict(found=torch.ones(3, dtype=torch.long)),
+    ],
+)
+def test_groups_that_a_kernel_would_read_past_are_refused(changes):
+    rows, found = torch.zeros(4, 2, dtype=torch.long), torch.ones(4, dtype=torch.long)
+    groups = ops.Groups(torch.ones(9, 3), torch.ones(4, 3), torch.tensor([0, 4]), rows, found)
+    assert ops.group_moments(groups)[0].sum() == 8
+    with pytest.raises(PcsegError, match="Groups need"):
+        ops.group_moments(groups._replace(**changes))

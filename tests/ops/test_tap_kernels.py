@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from pcseg import ops
+from pcseg.errors import PcsegError
 from pcseg.ops.selfcheck import Example
 from tests.ops.clouds import RADIUS, assert_matches_reference, make_case, noise
 
@@ -38,6 +39,17 @@ def test_kernel_of_interp_conv_with_no_entries(device):
     case = make_case("tiny")
     out, *gradients = convolution(case._replace(centres=case.centres + 9), device, 3).run()
     assert not any(tensor.any() for tensor in (out, *gradients))
+
+
+@pytest.mark.parametrize(
+    "changes", [dict(starts=torch.tensor([0, 1, 10**9])), dict(weights=torch.ones(1))]
+)
+def test_a_matrix_that_a_kernel_would_read_past_is_refused(changes):
+    matrix = ops.TapMatrix(torch.tensor([0, 1, 2]), torch.tensor([0, 1]), torch.ones(2))
+    rest = torch.ones(2, 1), torch.tensor([0, 2]), torch.ones(1, 3, 1)
+    assert ops.interp_conv(torch.ones(2, 3), matrix, *rest).tolist() == [[3], [3]]
+    with pytest.raises(PcsegError):
+        ops.interp_conv(torch.ones(2, 3), matrix._replace(**changes), *rest)
 
 
 def test_kernel_of_interp_conv_under_autocast(device):
