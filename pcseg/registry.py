@@ -8,6 +8,7 @@ from typing import Any
 from mmengine import registry as mm
 
 from pcseg.errors import PcsegError, suggest
+from pcseg.options import check_values
 
 
 class Registry(mm.Registry):
@@ -62,6 +63,9 @@ class Registry(mm.Registry):
             )
         except TypeError as error:
             raise PcsegError(f"{target.__name__}: {error}.") from None
+        # A plug-in's annotations may be loose, and a dataset takes more forms than it declares.
+        if target.__module__.startswith("pcseg.") and self is not DATASETS:
+            check_values(target, options)
         return target
 
     def names(self) -> list[str]:

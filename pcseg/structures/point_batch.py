@@ -43,7 +43,7 @@ class PointBatch:
     """B clouds with N points in all. Cloud b is the rows `offsets[b]:offsets[b + 1]`.
 
     Attributes:
-        pos: (N, 3) positions.
+        pos: (N, 3) positions. Half precision becomes float32.
         feat: (N, C) features. C may be 0.
         offsets: (B + 1,) int64. Always on the CPU, so that no step waits for a GPU to learn a size.
         label: (N,) for segmentation or (B,) for classification. -1 is ignored.
@@ -67,6 +67,10 @@ class PointBatch:
         if self.feat.ndim != 2 or len(self.feat) != count:
             raise PcsegError(f"feat must have shape ({count}, C), not {tuple(self.feat.shape)}.")
         object.__setattr__(self, "offsets", self.offsets.to("cpu", torch.long))
+        if self.pos.dtype in (torch.float16, torch.bfloat16):  # squared distances would underflow
+            object.__setattr__(self, "pos", self.pos.float())
+        if self.category is not None:  # torch would index with uint8 as with a mask
+            object.__setattr__(self, "category", self.category.long())
         bounds = self.offsets.tolist()
         if len(bounds) < 2 or bounds[0] != 0 or bounds[-1] != count or bounds != sorted(bounds):
             raise PcsegError(f"offsets must rise from 0 to {count}, but are {bounds}.")
@@ -82,6 +86,8 @@ class PointBatch:
         category: Tensor | None = None,
     ) -> "PointBatch":
         """Pack pos (B, N, 3), feat (B, N, C), label (B, N) or (B,), and category (B,)."""
+        if not all(x is None or isinstance(x, Tensor) for x in (pos, feat, label, category)):
+            raise PcsegError("A PointBatch holds tensors. torch.as_tensor converts an array.")
         if pos.ndim != 3:
             raise PcsegError(f"pos must have shape (B, N, 3), not {tuple(pos.shape)}.")
         feat = pos.new_empty(*pos.shape[:2], 0) if feat is None else feat

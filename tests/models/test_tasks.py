@@ -9,7 +9,7 @@ from torch import nn
 from pcseg import PointBatch
 from pcseg.errors import PcsegError
 from pcseg.models import Backbone, CrossEntropy, Pointwise, SetAbstraction
-from pcseg.registry import MODELS
+from pcseg.registry import MODELS, OPS
 from tests.models.building import PARTS, SRN, build, ragged, relative_error, scramble_norms
 
 MODEL_KINDS = {
@@ -165,6 +165,36 @@ def test_a_bad_config_is_refused_when_built(overrides, message):
         build("pn2_ssg_part", **overrides)
 
 
+@pytest.mark.parametrize("kind", MODEL_KINDS)
+def test_a_step_on_another_device_reads_no_value_on_the_host(kind, monkeypatch):
+    """Meta tensors have no values, so what would wait for a GPU raises here."""
+
+    def tap_matrix(pos, offsets, centres, centre_offsets, taps, shape, width):  # the one wait
+        starts = pos.new_empty(len(centres) * len(taps) + 1, dtype=torch.long)
+        return starts, starts.new_empty(7), pos.new_empty(7)
+
+    model = build(**MODEL_KINDS[kind])
+    batch = ragged([5, 3])
+    logits = model(batch)
+    batch = batch.replace(label=torch.zeros(len(logits), dtype=torch.long)).to("meta")
+    monkeypatch.setitem(OPS.module_dict, "tap_matrix:reference", tap_matrix)
+    model.to("meta")(batch, mode="loss")["loss"].backward()
+    assert all(weight.grad.is_meta for weight in model.parameters())
+    assert all(one.logits.is_meta for one in model.eval()(batch, mode="predict"))
+
+
+def test_the_loss_is_cross_entropy_unless_it_names_a_type():
+    assert build("pn2_ssg_cls", loss__label_smoothing=0.3).loss.label_smoothing == 0.3
+
+
+@pytest.mark.parametrize("half", [torch.float16, torch.bfloat16])
+def test_narrow_types_give_the_logits_of_the_same_values_in_wide_ones(half):
+    model, category = build("pn2_ssg_part", parts=PARTS).eval(), torch.tensor([3])
+    pos = ragged([40]).pos[None].to(half)
+    narrow = model(PointBatch.from_dense(pos, category=category.byte()))
+    assert narrow.equal(model(PointBatch.from_dense(pos.float(), category=category)))
+
+
 def test_a_batch_that_does_not_fit_is_refused():
     model, batch = build("pn2_ssg_part", parts=PARTS), ragged([20])
     for bad, mode, message in [
@@ -172,6 +202,10 @@ def test_a_batch_that_does_not_fit_is_refused():
         (batch.replace(category=None), "tensor", "needs one category"),
         (batch.replace(category=torch.tensor([16])), "tensor", "from 0 to 15"),
         (batch, "loss", "needs labels"),
+        (batch.replace(label=torch.full((20,), -100)), "loss", "from 0 to 49, with -1 to ignore"),
+        (batch.replace(label=torch.full((20,), 50)), "loss", "got 50 to 50"),
+        (batch.replace(pos=batch.pos.double()), "tensor", "Centre each cloud"),
+        (batch.pos[None], "tensor", "takes a PointBatch"),
         (batch, "predcit", "Did you mean 'predict'"),
     ]:
         with pytest.raises(PcsegError, match=message):

@@ -31,7 +31,7 @@ class InterpCNN(Backbone):
         self,
         stem_widths: Sequence[int],
         sampler: Config | Sequence[Config],
-        kernel_lengths: Sequence[float | Sequence[float]],
+        kernel_lengths: float | Sequence[float | Sequence[float]],
         widths: Sequence[int | Sequence[int]],
         kernel_size: int | Sequence[int] = 3,
         conv: Config | None = None,

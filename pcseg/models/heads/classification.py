@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from pcseg import ops
 from pcseg.models.layers.bricks import BATCH_NORM, RELU, Bricks, Config
-from pcseg.models.layers.dense import Dense
+from pcseg.models.layers.dense import Dense, checked_share
 from pcseg.registry import MODELS
 from pcseg.structures import PointBatch
 
@@ -29,7 +29,10 @@ class ClassificationHead(nn.Module):
         sizes, self.hidden = [level_channels[-1], *widths], nn.Sequential()
         for before, after in itertools.pairwise(sizes):
             self.hidden.extend(
-                [Dense(before, after, Bricks(norm_cfg, act_cfg)), nn.Dropout(dropout)]
+                [
+                    Dense(before, after, Bricks(norm_cfg, act_cfg)),
+                    nn.Dropout(checked_share(dropout)),
+                ]
             )
         self.classifier = nn.Linear(sizes[-1], num_classes)
 

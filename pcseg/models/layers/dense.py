@@ -115,8 +115,18 @@ class MLP(nn.Module):
         return x
 
 
+def checked_share(dropout: float) -> float:
+    """`dropout`, if it is a share that leaves something."""
+    if not 0 <= dropout < 1:
+        raise PcsegError(f"dropout must be from 0 to below 1, not {dropout}.")
+    return dropout
+
+
 class Dropout(nn.Dropout):
     """Dropout that is quick on many points."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__(checked_share(share))
 
     def forward(self, x: Tensor) -> Tensor:
         return ops.dropout(x, self.p) if self.training else x

@@ -56,7 +56,7 @@ class Task(BaseModel):
         sizes = dict(level_channels=channels, num_classes=num_classes)
         categories = dict(num_categories=len(parts)) if parts else {}
         self.head = MODELS.build({**head, **sizes, **categories})
-        self.loss = MODELS.build(dict(loss))
+        self.loss = MODELS.build({**CROSS_ENTROPY, **loss})
 
     def levels(self, batch: PointBatch) -> list[PointBatch]:
         """The input, then the output of each stage after its necks."""
@@ -78,10 +78,28 @@ class Task(BaseModel):
         if batch.label is None or batch.label.shape != logits.shape[:1]:
             found = "none" if batch.label is None else tuple(batch.label.shape)
             raise PcsegError(f"The loss needs labels of shape ({len(logits)},), but got {found}.")
-        return dict(loss=self.loss(logits, batch.label.long()))
+        label, last = batch.label.long(), self.num_classes - 1
+        if label.is_cpu and not -1 <= label.min() <= label.max() <= last:
+            raise PcsegError(
+                f"Labels run from 0 to {last}, with -1 to ignore, but got {int(label.min())} to "
+                f"{int(label.max())}."
+            )
+        return dict(loss=self.loss(logits, label))
 
     def check(self, batch: PointBatch) -> None:
         """Raise if the model cannot take `batch`."""
+        if not isinstance(batch, PointBatch):
+            raise PcsegError(
+                f"The model takes a PointBatch, not a {type(batch).__name__}. "
+                "PointBatch.from_dense packs (B, N, 3) positions."
+            )
+        # Not converted here: far from the origin, float32 would lose the shape.
+        dtype = torch.promote_types(next(self.parameters()).dtype, torch.float32)
+        if batch.pos.dtype != dtype or torch.promote_types(batch.feat.dtype, dtype) != dtype:
+            raise PcsegError(
+                f"The model takes {dtype}, but pos is {batch.pos.dtype} and feat "
+                f"{batch.feat.dtype}. Centre each cloud, then convert it."
+            )
         if batch.feat.shape[1] != self.in_channels:
             raise PcsegError(
                 f"The model takes {self.in_channels} features per point beside the position, "
