@@ -1,14 +1,16 @@
 """Find the mistakes in a config before a run starts, also in the parts that mmengine builds."""
 
 import inspect
+import multiprocessing
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from mmengine.hooks import EMAHook
 from mmengine.optim import ReduceOnPlateauParamScheduler
 from mmengine.runner import LogProcessor
 
 from pcseg import registry
-from pcseg.engine.config import LOADER_KEYS, Settings
+from pcseg.engine.config import LOADER_KEYS, Settings, import_plugins
 from pcseg.errors import PcsegError, check_choice
 
 _LOADER = "dataset batch_size num_workers persistent_workers pin_memory prefetch_factor"
@@ -17,6 +19,7 @@ _KEYS_OF = {
     **dict.fromkeys(LOADER_KEYS, _LOADER),
     "train_cfg": "by_epoch max_epochs planned_epochs val_begin val_interval",
     "bn_momentum": "start gamma samples floor",
+    "custom_imports": "imports allow_failed_imports",
     "randomness": "seed deterministic",
     "auto_scale_lr": "enable base_batch_size",
     "log_processor": " ".join(inspect.signature(LogProcessor).parameters),
@@ -31,6 +34,8 @@ _LEAST_OF = {
     **{f"{name}.batch_size": 1 for name in LOADER_KEYS},
     **{f"{name}.num_workers": 0 for name in LOADER_KEYS},
     **{f"train_cfg.{name}": 1 for name in ("max_epochs", "planned_epochs", "val_interval")},
+    "train_cfg.val_begin": 0,
+    "default_hooks.logger.interval": 1,
     "randomness.seed": 0,
 }
 _SWITCHES = (
@@ -43,10 +48,24 @@ def check_config(cfg: Settings) -> None:
     """Raise for a mistyped type or option. Models and datasets are checked as they are built."""
     for key, valid in _KEYS_OF.items():
         check_keys(key, lookup(cfg, key), valid.split())
+    require(cfg, "default_hooks", "env_cfg.dist_cfg")
+    if method := lookup(cfg, "env_cfg.mp_cfg.mp_start_method"):
+        check_choice("mp_start_method", method, multiprocessing.get_all_start_methods())
+    # --cfg-options may have named more of them than the config's file did.
+    import_plugins(as_list(lookup(cfg, "custom_imports.imports")))
     for key, least in _LEAST_OF.items():
         value = lookup(cfg, key)
         if value is not None and (type(value) is not int or value < least):
             raise PcsegError(f"{key} must be a whole number of at least {least}, not {value!r}.")
+    if (lookup(cfg, "randomness.seed") or 0) >= 2**32:
+        raise PcsegError(f"randomness.seed must be below {2**32}.")
+    clipping = lookup(cfg, "optim_wrapper.clip_grad") or {}
+    limit = clipping.get("max_norm", clipping.get("clip_value"))
+    if clipping and not (isinstance(limit, int | float) and limit > 0):
+        raise PcsegError(
+            f"clip_grad needs a positive max_norm or clip_value, not {limit!r}. "
+            "optim_wrapper.clip_grad=None turns it off."
+        )
     for key in _SWITCHES:
         if lookup(cfg, key) not in (True, False):
             raise PcsegError(f"{key} must be True or False, not {lookup(cfg, key)!r}.")
@@ -62,7 +81,7 @@ def check_config(cfg: Settings) -> None:
     typed = [name for name, hook in hooks.items() if hook is None or lookup(hook, "type")]
     check_keys("default_hooks", hooks, typed)
     for hook in filter(None, [*hooks.values(), *as_list(cfg.get("custom_hooks"))]):
-        registry.HOOKS.check(_without(hook, "priority"))
+        _check_hook(_without(hook, "priority"))
     for metric in as_list(cfg.get("val_evaluator")) + as_list(cfg.get("test_evaluator")):
         registry.METRICS.check(metric)
     registry.VISUALIZERS.check(cfg["visualizer"])
@@ -121,6 +140,16 @@ def dicts_in(value: Any) -> Iterator[dict[str, Any]]:
     if isinstance(value, list | tuple):
         for item in value:
             yield from dicts_in(item)
+
+
+def _check_hook(hook: Any) -> None:
+    if registry.HOOKS.get(str(lookup(hook, "type"))) is EMAHook:
+        # It hands the options that it does not know to the average that it builds.
+        own = ["type", *inspect.signature(EMAHook).parameters]
+        average = {"type": hook.get("ema_type", "ExponentialMovingAverage"), **_without(hook, *own)}
+        registry.MODELS.check(average, supplied=["model"])
+        hook = {key: value for key, value in hook.items() if key in own}
+    registry.HOOKS.check(hook)
 
 
 def _without(cfg: Any, *keys: str) -> Any:

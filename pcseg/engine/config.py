@@ -155,6 +155,9 @@ def _settings_of(cfg: Any, folder: Path) -> Settings:
                 f"The config sets '{key}', which nothing reads. Did you mean '{near[0]}'?"
             )
     settings = {key: plain(cfg[key]) for key in KEYS if key in cfg}
-    imports = (settings.get("custom_imports") or {}).get("imports", [])
+    plugins = settings.get("custom_imports") or {}
+    if not isinstance(plugins, dict):
+        raise PcsegError(f"custom_imports is written as dict(imports=[...]), not {plugins!r}.")
+    imports = plugins.get("imports", [])
     import_plugins([imports] if isinstance(imports, str) else imports, folder)
     return settings

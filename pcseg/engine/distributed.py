@@ -1,6 +1,7 @@
 """Start a process group, and wrap a model for it, on GPUs and CPUs alike."""
 
 import contextlib
+import multiprocessing
 import os
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -40,6 +41,7 @@ def process_group(
     options = {"backend": "nccl" if on_gpu else "gloo", **dist_cfg}
     if launcher != "slurm":
         options.pop("port", None)
+    multiprocessing.get_start_method()  # settles on Python's default; mmengine would set 'spawn'
     # mmengine's launchers select a GPU whatever the backend.
     with contextlib.nullcontext() if on_gpu else mock.patch("torch.cuda.set_device"):
         dist.init_dist(launcher, **options)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mmengine.runner import BaseLoop, EpochBasedTrainLoop, set_random_seed
+from torch import nn
 from torch.utils.data import DataLoader
 
 from pcseg.engine.distributed import average_buffers
@@ -44,6 +45,9 @@ class TrainLoop(EpochBasedTrainLoop):
     def run_epoch(self) -> None:
         self.dataloader.batch_sampler.set_epoch(self.epoch)
         set_random_seed(derive_seed(self.runner.seed, self.epoch, self.runner.rank))
+        # Gradients accumulate within an epoch only: a checkpoint does not hold them. The model is
+        # wanted for a warning, which the runner has given.
+        self.runner.optim_wrapper.initialize_count_status(nn.Identity(), 0, len(self.dataloader))
         super().run_epoch()
 
     def run_iter(self, idx: int, data_batch: Any) -> None:

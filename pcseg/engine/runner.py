@@ -14,6 +14,7 @@ import mmengine.runner
 import torch
 from mmengine import Config, MMLogger
 from mmengine.dist import is_distributed, master_only
+from mmengine.hooks import EarlyStoppingHook
 from mmengine.model import is_model_wrapper
 from torch import nn
 
@@ -25,7 +26,7 @@ from pcseg.engine.loaders import scoring_loader, training_loader
 from pcseg.engine.loops import ScoringLoop, TrainLoop
 from pcseg.errors import PcsegError
 from pcseg.evaluation import METRIC_OF_TASK
-from pcseg.registry import PARAM_SCHEDULERS
+from pcseg.registry import HOOKS, PARAM_SCHEDULERS
 
 
 class Runner(mmengine.runner.Runner):
@@ -180,6 +181,12 @@ class Runner(mmengine.runner.Runner):
     def register_default_hooks(self, hooks: Mapping[str, Any]) -> None:
         """The default runtime lists them all, so mmengine's are not added."""
         self.register_custom_hooks([hook for hook in hooks.values() if hook])
+
+    def register_hook(self, hook: Any, priority: Any = None) -> None:
+        """A test leaves out early stopping, which insists on a training loop."""
+        kind = HOOKS.get(str(hook["type"])) if isinstance(hook, Mapping) else type(hook)
+        if self.trains or not issubclass(kind, EarlyStoppingHook):
+            super().register_hook(hook, priority)
 
     def build_logger(self, *args: Any, **kwargs: Any) -> MMLogger:
         logger = super().build_logger(*args, **kwargs)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-from mmengine.dist import barrier, is_main_process, sync_random_seed
+from mmengine.dist import barrier, broadcast, is_main_process, sync_random_seed
 from mmengine.runner import set_random_seed
+from torch import nn
 
 from pcseg.engine.building import build_model
 from pcseg.engine.checkpoint import Checkpoint
@@ -59,10 +60,18 @@ def run_training(config: str | Path, flags: TrainFlags | None = None) -> Path:
             runner.train()
             runner.logger.info(f"Training is done. The checkpoints are in {folder}.")
             if cfg["test_after_training"]:
-                score_checkpoint(
-                    cfg, runner.bare_model, folder / f"epoch_{runner.epoch}.pth", device
-                )
+                last = folder / f"epoch_{runner.epoch}.pth"
+                score_checkpoint(cfg, _as_saved(runner.bare_model, last), last, device)
     return folder
+
+
+def _as_saved(model: nn.Module, path: Path) -> nn.Module:
+    """`model` with the weights at `path`, which a hook such as EMAHook may have replaced."""
+    if is_main_process() and path.exists():  # other nodes need not see the file
+        Checkpoint(path).load_into(model)
+    for tensor in model.state_dict().values():
+        broadcast(tensor)
+    return model
 
 
 def _folder_and_checkpoint(

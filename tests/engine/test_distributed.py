@@ -1,6 +1,7 @@
 """Several processes on this machine, over gloo and the loopback address."""
 
 import json
+import multiprocessing
 import os
 import socket
 import subprocess
@@ -50,7 +51,8 @@ def test_two_ranks_with_sync_bn_equal_one_with_their_joint_batch(tmp_path):
         sync_bn=True,
     )
     config = toy_config(tmp_path / "run.py", dataset=dict(count=16), **changes)
-    succeed("dist_train.sh", config, 2)
+    default = multiprocessing.get_all_start_methods()[0]
+    assert f"Workers start by {default}." in succeed("dist_train.sh", config, 2)
     assert same(*(torch.load(tmp_path / f"run/rank{rank}.pt") for rank in (0, 1)))
     joint = ["--cfg-options", "train_dataloader.batch_size=8"]
     pcseg("train", config, "--work-dir", tmp_path / "one", *joint)

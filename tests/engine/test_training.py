@@ -36,6 +36,37 @@ def test_each_task_is_learned_and_tested_after_training(tmp_path, capsys, task, 
     assert names_in(tmp_path / "run") == ["epoch_11.pth", "epoch_12.pth"]
 
 
+def test_the_test_after_training_scores_the_weights_that_were_saved(tmp_path):
+    hooks = [dict(type="EMAHook", momentum=0.1), *SPY]
+    config = toy_config(tmp_path / "run.py", custom_hooks=hooks, test_after_training=True)
+    pcseg("train", config)
+    after_training = dict(SEEN)
+    pcseg("test", config, tmp_path / "run")
+    assert len(SEEN) == 8
+    assert all((after_training[name] == scores).all() for name, scores in SEEN)
+
+
+def test_a_run_that_stops_early_ends_like_any_other(tmp_path):
+    stop = dict(type="EarlyStoppingHook", monitor="oa", rule="greater", patience=1, min_delta=200)
+    config = toy_config(tmp_path / "run.py", custom_hooks=[stop], train_cfg=dict(max_epochs=9))
+    pcseg("train", config, "--holdout", 0.25)
+    pcseg("test", config, tmp_path / "run")
+    last = Checkpoint(tmp_path / "run")
+    assert last.meta["epoch"] == 2
+    # Two steps in each of two epochs, and two more for the final statistics.
+    assert weights(last.path)["head.final.layers.0.norm.num_batches_tracked"] == 6
+
+
+def test_resuming_loses_no_accumulated_gradient(tmp_path, monkeypatch):
+    config = toy_config(tmp_path / "run.py", optim_wrapper=dict(accumulative_counts=4))
+    pcseg("train", config, "--work-dir", tmp_path / "unbroken")
+    monkeypatch.setenv("TOY_ACCIDENT", "interrupt 2 0")
+    assert main(["train", str(config), "--device", "cpu"]) == 130
+    monkeypatch.delenv("TOY_ACCIDENT")
+    pcseg("train", config, "--resume")
+    assert same(weights(tmp_path / "run"), weights(tmp_path / "unbroken"))
+
+
 def test_the_default_folder_has_the_resolved_config_and_tensorboard_curves(tmp_path, monkeypatch):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 

@@ -1,5 +1,6 @@
 """A tiny dataset, config and hooks for the engine's tests. Importing it registers them."""
 
+import multiprocessing
 import os
 import signal
 from dataclasses import dataclass
@@ -134,6 +135,7 @@ class Accident(Hook):
 class SaveEachRank(Hook):
     def after_train(self, runner):
         torch.save(runner.bare_model.state_dict(), Path(runner.work_dir, f"rank{runner.rank}.pt"))
+        runner.logger.info(f"Workers start by {multiprocessing.get_start_method()}.")
 
 
 def toy_config(path, task="part", dataset=(), **changes):

@@ -24,6 +24,7 @@ class BatchNormHook(Hook):
 
     def before_train(self, runner: Any) -> None:
         self.norms = [m for m in runner.bare_model.modules() if isinstance(m, _BatchNorm)]
+        self.unfrozen = self.norms
 
     def before_train_iter(self, runner: Any, batch_idx: int, data_batch: Any = None) -> None:
         if rule := runner.settings.get("bn_momentum"):
@@ -34,10 +35,19 @@ class BatchNormHook(Hook):
             for norm in self.norms:
                 norm.momentum = momentum
 
-    @torch.no_grad()
     def after_train_epoch(self, runner: Any) -> None:
-        momentum_of = {norm: norm.momentum for norm in self.norms if norm.training}
-        if not (self.is_last_train_epoch(runner) and self.batches and momentum_of):
+        self.unfrozen = [norm for norm in self.norms if norm.training]  # validation hides which
+        if self.is_last_train_epoch(runner):
+            self._re_estimate(runner)
+
+    def after_train(self, runner: Any) -> None:
+        if runner.epoch < runner.max_epochs:  # a hook has stopped the run early
+            self._re_estimate(runner)
+
+    @torch.no_grad()
+    def _re_estimate(self, runner: Any) -> None:
+        momentum_of = {norm: norm.momentum for norm in self.unfrozen}
+        if not (self.batches and momentum_of):
             return
         runner.logger.info("Re-estimating the BatchNorm statistics.")
         model, loader = runner.bare_model.eval(), runner.train_dataloader

@@ -40,7 +40,7 @@ class CheckpointHook(Hook):
     @master_only
     def before_train(self, runner: Any) -> None:
         self.folder = Path(runner.work_dir)
-        self.saved_epoch, self.next_due = runner.epoch, 0.0
+        self.next_due = 0.0
         best = self.folder / "best.pth"
         self.best_score = Checkpoint(best).meta["score"] if best.exists() else -math.inf
 
@@ -55,7 +55,7 @@ class CheckpointHook(Hook):
 
     @master_only
     def after_train(self, runner: Any) -> None:
-        if self.saved_epoch < runner.epoch:  # a hook has stopped the run early
+        if runner.epoch < runner.max_epochs:  # a hook has stopped the run early
             self._save(runner, runner.epoch)
 
     @master_only
@@ -79,5 +79,4 @@ class CheckpointHook(Hook):
             so_far = [path for n, path in epoch_checkpoints(self.folder).items() if n <= epoch]
             for path in so_far[: -self.max_keep_ckpts]:
                 path.unlink()
-        self.saved_epoch = epoch
         self.next_due = start + (time.monotonic() - start) / _MOST_TIME_SAVING
