@@ -61,7 +61,7 @@ _SHAPE_AUGMENT = """[
 
 
 class Schedule(NamedTuple):
-    """The length of the run. It is bounded, so that two cores finish it in about ten minutes."""
+    """The length of the run. It is bounded, at about a quarter of an hour of one core."""
 
     epochs: int
     steps: int  # of one epoch

@@ -210,6 +210,4 @@ class Plan:
         self.skipped |= {scan.name: reason for scan in scans}
         self.scans = [scan for scan in self.scans if scan.name not in self.skipped]
         if not self.role("train"):
-            raise PcsegError(
-                f"{self.root} has no files to train on: all are {reason or 'held out'}."
-            )
+            raise PcsegError(f"{self.root} has no files to train on: they are {reason}.")

@@ -29,14 +29,15 @@ def stated_split(scans: Sequence[Scan]) -> tuple[dict[str, list[str]], int | Non
     """
     paths = [scan.name.split("/") for scan in scans]
     for level in range(max(map(len, paths))):
-        files, has_train_folder = defaultdict(set), False
+        files, has_train_folder, held = defaultdict(set), False, 0
         for parts in (parts for parts in paths if level < len(parts)):
             is_file = level == len(parts) - 1
             word = PurePosixPath(parts[level]).stem if is_file else parts[level]
             if role := _ROLE_OF.get(word.lower()):
                 files[role].add("*/" * level + parts[level] + "/*" * (not is_file))
                 has_train_folder |= role == "train" and not is_file
-        if files.keys() - {"train"}:
+                held += role != "train"
+        if 0 < held < len(paths):
             train = files.pop("train") if has_train_folder else {"*"}
             files.pop("train", None)
             return {role: sorted(v) for role, v in {"train": train, **files}.items()}, level

@@ -21,7 +21,7 @@ def test_whole_files_are_held_out_and_every_class_stays_in_training(root):
 def test_a_strip_of_a_single_scan_is_held_out(root):
     table = yard(0, 2000)
     table[:, 1] = 3 * table[:, 1] + 5e6
-    setup = Setup(save(root / "tile.npy", table))
+    setup = Setup(save(root / "test.npy", table))
     train, test = setup.points(), setup.points("test")
     assert not train & test and len(train | test) == 2000 and abs(len(test) - 400) < 10
     strip = [y for _, y, _ in test]
