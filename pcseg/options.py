@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping, Sequence, Sized
 from numbers import Real
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
@@ -14,6 +15,7 @@ _PLAIN: dict[Any, tuple[type, str]] = {
     int: (Real, "a number"),  # such as 2e5
     float: (Real, "a number"),
     str: (str, "text"),
+    Path: (Path, "a path"),
     Mapping: (Mapping, "a dict"),
     dict: (Mapping, "a dict"),
 }

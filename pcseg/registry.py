@@ -63,8 +63,7 @@ class Registry(mm.Registry):
             )
         except TypeError as error:
             raise PcsegError(f"{target.__name__}: {error}.") from None
-        # A plug-in's annotations may be loose, and a dataset takes more forms than it declares.
-        if target.__module__.startswith("pcseg.") and self is not DATASETS:
+        if target.__module__.startswith("pcseg."):  # a plug-in's annotations may be loose
             check_values(target, options)
         return target
 

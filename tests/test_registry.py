@@ -2,7 +2,7 @@ import pytest
 from mmengine import DefaultScope
 
 from pcseg.errors import PcsegError
-from pcseg.registry import MODELS, Registry
+from pcseg.registry import DATASETS, MODELS, Registry
 
 
 class Base:
@@ -46,3 +46,17 @@ def test_mistakes(things, cfg, message):
 def test_another_toolboxs_default_scope_does_not_hide_our_types():
     with DefaultScope.overwrite_default_scope("mmengine"):
         assert MODELS.build(dict(type="SRN", in_channels=4)).out_channels == 7
+
+
+@pytest.mark.parametrize(
+    "option",
+    [dict(allow_partial="no"), dict(tta="flase"), dict(pipeline="UnitBall"), dict(data_root=2024)],
+)
+def test_a_datasets_option_of_the_wrong_kind_is_named(option):
+    ((name, value),) = option.items()
+    with pytest.raises(PcsegError, match=f"ModelNet40's {name} must be .*, not {value!r}"):
+        DATASETS.build(dict(type="ModelNet40", **option))
+
+
+def test_one_feature_needs_no_list():
+    assert DATASETS.build(dict(type="ModelNet40", features="normal")).metainfo["in_channels"] == 3

@@ -72,7 +72,7 @@ class PointDataset(Dataset):
     split: str = "train"
     pipeline: Sequence[Any] = ()
     augment: Sequence[Any] = ()
-    features: Sequence[str] = ()
+    features: str | Sequence[str] = ()
     standardise: Sequence[Sequence[Any]] = ()
     columns: Sequence[str] = ()
     test_mode: bool = False

@@ -13,6 +13,7 @@ from pcseg.datasets.base import Entry, Shard
 from pcseg.datasets.files import cloud_of
 from pcseg.datasets.geometry import check_positive
 from pcseg.datasets.shapes import ShapeDataset, part_labels
+from pcseg.errors import PcsegError
 from pcseg.registry import DATASETS
 
 
@@ -32,6 +33,11 @@ class DemoShapes(ShapeDataset):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_positive(num_shapes=self.num_shapes, shape_points=self.shape_points)
+        if self.data_root is not None:
+            raise PcsegError(
+                f"DemoShapes are generated, so {self.data_root} would not be read. "
+                "Leave out --data-root, or make a config for that data with `pcseg init`."
+            )
 
     @property
     def root(self) -> Path:

@@ -146,3 +146,8 @@ def test_dataset_in_the_manual(root, monkeypatch):
     io.write(root / "train" / "a.ply", PointCloud(pos, {"label": np.uint8(pos[:, 2] > 1)}))
     block = DATASETS.build(dict(type="Orchards", data_root=root))[0]
     assert torch.equal(block.label, (block.pos[:, 2] > 1).long())
+
+
+def test_demo_shapes_refuse_a_data_folder(tmp_path):
+    with pytest.raises(PcsegError, match="would not be read"):
+        DemoShapes(data_root=tmp_path)
