@@ -1,6 +1,6 @@
 """From a checkpoint and files to labelled files."""
 
-import csv
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,19 +11,19 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pcseg import io
+from pcseg.apis.class_table import ClassTable
 from pcseg.apis.outputs import input_files, output_paths, refuse_inputs
 from pcseg.apis.predictor import Labels, Predictor
 from pcseg.datasets.columns import named
 from pcseg.datasets.overlap import Sketch
 from pcseg.errors import PcsegError
-from pcseg.io.atomic import atomic_path
 from pcseg.io.columns import AXES
-from pcseg.io.text import inert
 from pcseg.structures import PointCloud, Sample
 from pcseg.tables import printable
 
 T = TypeVar("T")
 _ADDED = ("prediction", "confidence")
+_POINTS = "x, y and z"
 _LAS = (".las", ".laz")
 
 
@@ -44,45 +44,42 @@ def predict(
     """
     predictor, out = Predictor(checkpoint, **options), Path(out).expanduser()
     files = input_files([inputs] if isinstance(inputs, str | Path) else inputs, out)
-    classifies, table = predictor.task == "classification", out / "predictions.csv"
-    targets = dict.fromkeys(files, table) if classifies else output_paths(files, out)
-    if classifies:
-        refuse_inputs([table], files)
+    table = None
+    if predictor.task == "classification":
+        refuse_inputs([out / "predictions.csv"], files)
+        table = ClassTable(out / "predictions.csv")
+    targets = dict.fromkeys(files, table.path) if table else output_paths(files, out)
     for path in files:
         predictor.category_of(path, category)
     out.mkdir(parents=True, exist_ok=True)
 
     def load(path: Path) -> tuple[PointCloud, Sample]:
-        earlier = None if classifies else _earlier_output(targets[path], predictor)
+        earlier = None if table else _earlier_output(targets[path], predictor)
         cloud, columns = predictor.read(path), predictor.dataset.columns
         if tuple(columns[:3]) != AXES:  # else the output would call other columns x, y and z
             cloud = named(cloud, columns, str(path))
-        if earlier is not None and earlier != _fingerprint(cloud):
-            raise PcsegError(f"{targets[path]} holds another cloud. Choose another --out.")
+        if earlier and (lost := [name for name, _ in earlier - _checksums(cloud)]):
+            held = "another cloud" if _POINTS in lost else f"a '{min(lost)}' that {path} does not"
+            raise PcsegError(f"{targets[path]} holds {held}. Choose another --out.")
         return cloud, predictor.prepare(cloud, path, category)
 
-    rows, errors = [], []
+    errors = []
     for path, loaded in zip(files, _ahead(load, files, workers or 0), strict=True):
         try:
             cloud, sample = loaded()
             labels = predictor.label(sample)
             del sample
-            if classifies:
-                name = inert(str(labels.prediction))
-                rows.append([inert(str(path)), name, f"{labels.confidence:.4f}"])
+            if table:
+                table.add(path, str(labels.prediction), float(labels.confidence))
             else:
                 _write(targets[path], cloud, labels, las_classification)
                 print(printable(f"{path} -> {targets[path]} ({len(cloud):,} points)"))
             del cloud, labels  # before the next scan is read
         except PcsegError as error:
             errors.append(printable(str(error)))
-    if rows:
-        with (
-            atomic_path(table) as temporary,
-            temporary.open("w", newline="", encoding="utf-8", errors="backslashreplace") as file,
-        ):
-            csv.writer(file).writerows([["file", *_ADDED], *rows])
-        print(f"Wrote the classes of {len(rows):,} files to {table}.")
+    if table and (done := len(files) - len(errors)):
+        table.write()
+        print(printable(f"Wrote the classes of {done:,} files to {table.path}."))
     if errors:
         count = f"{len(errors):,} of {len(files):,} files could not be labelled:"
         raise PcsegError("\n".join([count, *errors]) if len(files) > 1 else errors[0])
@@ -105,18 +102,30 @@ def _write(target: Path, cloud: PointCloud, labels: Labels, las_classification: 
     io.write(target, cloud)
 
 
-def _earlier_output(target: Path, predictor: Predictor) -> int | None:
-    """The fingerprint of the file at `target`, if any. Only a prediction may be replaced."""
+def _earlier_output(target: Path, predictor: Predictor) -> set[tuple[str, int]]:
+    """Checksums of what a file at `target` took from its input. Only a prediction is replaced."""
     if not target.exists():
-        return None
+        return set()
     cloud = predictor.read(target)
     if not cloud.fields.keys() >= set(_ADDED):
         raise PcsegError(f"{target} exists, and is no prediction. Choose another --out.")
-    return _fingerprint(cloud)
+    if np.array_equal(cloud.fields.get("classification", ()), cloud.fields["prediction"]):
+        del cloud.fields["classification"]  # set by las_classification, and not corrected since
+    return _checksums(cloud)
 
 
-def _fingerprint(cloud: PointCloud) -> int:
-    return Sketch.of(np.nan_to_num(cloud.pos, posinf=0, neginf=0)).fingerprint
+def _checksums(cloud: PointCloud) -> set[tuple[str, int]]:
+    """One for the points and one for each field but the added ones, whatever their types."""
+    sums = {(_POINTS, Sketch.of(np.nan_to_num(cloud.pos, posinf=0, neginf=0)).fingerprint)}
+    for name, values in cloud.fields.items():
+        if name.replace("input_", "") in _ADDED:
+            continue
+        if values.dtype.kind in "biuf":
+            content = (np.nan_to_num(values.astype(np.float32)) + 0).tobytes()  # -0 is 0
+        else:
+            content = ascii(values.tolist()).encode()
+        sums.add((name, zlib.crc32(content)))
+    return sums
 
 
 def _ahead(

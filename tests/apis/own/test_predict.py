@@ -181,3 +181,30 @@ def test_text_labels_come_back_as_text_where_the_format_holds_it(tmp_path):
         read(p).fields["prediction"] for p in predict(run, inputs, tmp_path / "o").values()
     )
     assert (text == words).mean() > 0.9 and np.array_equal(ply, text == "soil")
+
+
+def test_a_classifier_keeps_earlier_rows_and_refuses_another_table(class_run, tmp_path):
+    one, two = (save(tmp_path / f"{name}.ply", shape(7, True, None)) for name in "ab")
+    table = predict(class_run, [one, two], tmp_path / "out")[one]
+    predict(class_run, save(one, shape(7, False, None)), table.parent)
+    rows = list(csv.reader(table.read_text().splitlines()))
+    assert [row[:2] for row in rows[1:]] == [[str(one), "train"], [str(two), "'=ball"]]
+    for own in (b"id,price\n1,2\n", b"file,prediction,confidence\na,b,1,checked\n", b"\xff\xfe"):
+        table.write_bytes(own)
+        with pytest.raises(PcsegError, match=r"predictions\.csv exists"):
+            predict(class_run, one, table.parent)
+        assert table.read_bytes() == own
+
+
+@pytest.mark.parametrize("suffix", ["ply", "pcd", "csv", "npz", "npy", "laz"])
+def test_an_output_is_replaced_until_its_fields_are_corrected(scene_run, tmp_path, suffix):
+    fields = dict(gain=np.r_[np.nan, NEW[1:, 0] / 7], confidence=NEW[:, 1])
+    path = save(tmp_path / f"a.{suffix}", cloud_of(NEW, "classification", **fields))
+    for flag in (False, True, True):
+        output = predict(scene_run, path, tmp_path / "out", las_classification=flag)[path]
+    corrected = read(output)
+    corrected.fields["classification"] = np.r_[9, corrected.fields["classification"][1:]]
+    before = save(output, corrected).read_bytes()
+    with pytest.raises(PcsegError, match="holds a 'classification' that"):
+        predict(scene_run, path, output.parent)
+    assert output.read_bytes() == before
