@@ -41,6 +41,8 @@ def guess_columns(scans: Sequence[Scan], label: str | None, wants_label: bool) -
             and test(np.nan_to_num(np.stack([values[name] for name in triple], 1).astype(float)))
         ]
 
+    if all(map(_is_numbered, tables)):
+        raise refuse("the first seems to number the points, and not to be x")
     if label in values:
         names[names.index(label)], wants_label = "label", False
     if starts := runs(_are_normals):
@@ -60,6 +62,13 @@ def guess_columns(scans: Sequence[Scan], label: str | None, wants_label: bool) -
     if starts:
         names[starts[0] : starts[0] + 3] = "red", "green", "blue"
     return names
+
+
+def _is_numbered(scan: Scan) -> bool:
+    """Whether the first column counts the rows, give or take some that were deleted."""
+    first = scan.sample.pos[:, 0]
+    are_distinct = len(np.unique(first)) == len(first) > 20
+    return bool(are_distinct and (first == first.round()).all() and np.ptp(first) < 2 * scan.size)
 
 
 def _are_normals(vectors: np.ndarray) -> bool:

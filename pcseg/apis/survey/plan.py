@@ -153,6 +153,9 @@ class Plan:
         self.test_region, strip = None, Counter[Code]()
         self.files = {role: v for role, v in self.files.items() if self.role(role)}
         self.is_held_out = self.files.keys() == {"train"}
+        kind_of = self._category if self.task == "scene" else self.kind_of
+        if self.is_held_out:
+            self._skip(splits.twins(self.scans, kind_of), "a copy in another format")
         if "test" not in self.files and "val" in self.files:
             self.files["test"] = self.files.pop("val")
             for scan in self.role("val"):
@@ -166,9 +169,7 @@ class Plan:
             scan.sample = scan.sample.select((along < start) | (along >= stop))
             scan.counts -= strip
         elif self.is_held_out:
-            held = splits.hold_out_files(
-                self.scans, self._category if self.task == "scene" else self.kind_of
-            )
+            held = splits.hold_out_files(self.scans, kind_of)
             if not held:
                 raise PcsegError(f"{self.root} has too few shapes to hold one out for testing.")
             self.files["test"] = [scan.name for scan in held]

@@ -40,11 +40,24 @@ def guess_up_axis(scans: Sequence[Scan]) -> str:
 def measure(scans: Sequence[Scan], columns: Sequence[str], up_axis: str) -> Sizes:
     """The medians over some of the scans. Voxels are as fine as spacing and block allow."""
     some = scans[:: -(-len(scans) // _MOST_FILES)]
+    for scan in some:
+        _refuse_degrees(scan)
     sizes = [_measure(scan.read(columns).pos, "xyz".index(up_axis)) for scan in some]
     spacing, height, voxel = (float(f"{value:.2g}") for value in np.median(sizes, axis=0))
     if not voxel:
         raise PcsegError(f"The points of {some[0].path} all lie in one place.")
     return Sizes(spacing, height, voxel)
+
+
+def _refuse_degrees(scan: Scan) -> None:
+    """In longitude and latitude, a scene is a needle that stands away from the origin."""
+    low, high = np.quantile(scan.sample.pos, [0.01, 0.99], axis=0)
+    width, height = (high - low)[:2].max(), (high - low)[2]
+    if 0 < 100 * width < height and 10 * width < abs(low[:2]).max() <= 360:
+        raise PcsegError(
+            f"{scan.path} is {width:.2g} wide and {height:.3g} high: x and y seem to be degrees. "
+            "All three axes need one unit: project the scans first, for instance to UTM."
+        )
 
 
 def _measure(pos: np.ndarray, up: int) -> Sizes:

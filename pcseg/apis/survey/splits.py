@@ -1,9 +1,10 @@
 """Find the data's own split, or hold out whole files or a strip of a single scan."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -25,23 +26,46 @@ _ROLE_OF = {
 def stated_split(scans: Sequence[Scan]) -> tuple[dict[str, list[str]], int | None]:
     """Patterns for the folders or files called train, val and test, and their level in the paths.
 
-    A folder called train counts only beside one of the others, since it may be a class.
+    A folder called train counts only beside one of the others, since it may be a class. Failing
+    those, names such as test_1 and roomTrain count, if all at their level state a role.
     """
     paths = [scan.name.split("/") for scan in scans]
-    for level in range(max(map(len, paths))):
-        files, has_train_folder, held = defaultdict(set), False, 0
+    for is_loose, level in product((False, True), range(max(map(len, paths)))):
+        files, has_train_folder, held, stated = defaultdict(set), False, 0, 0
         for parts in (parts for parts in paths if level < len(parts)):
             is_file = level == len(parts) - 1
             word = PurePosixPath(parts[level]).stem if is_file else parts[level]
-            if role := _ROLE_OF.get(word.lower()):
+            if role := _role_in(word) if is_loose else _ROLE_OF.get(word.lower()):
                 files[role].add("*/" * level + parts[level] + "/*" * (not is_file))
                 has_train_folder |= role == "train" and not is_file
                 held += role != "train"
-        if 0 < held < len(paths):
+                stated += 1
+        if 0 < held < len(paths) and (stated == len(paths) or not is_loose):
             train = files.pop("train") if has_train_folder else {"*"}
             files.pop("train", None)
             return {role: sorted(v) for role, v in {"train": train, **files}.items()}, level
     return {"train": ["*"]}, None
+
+
+def _role_in(name: str) -> str | None:
+    """The role that the words of a name state, if there is just one."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    roles = {_ROLE_OF[word] for word in map(str.lower, words) if word in _ROLE_OF}
+    return roles.pop() if len(roles) == 1 else None
+
+
+def twins(scans: Sequence[Scan], kind_of: Callable[[Scan], str]) -> list[Scan]:
+    """The files that repeat an earlier one's name and labels in another format.
+
+    Formats round positions in their own ways, so these may share no point with it.
+    """
+    first_of: dict[tuple, Scan] = {}
+    found = []
+    for scan in scans:
+        key = (scan.path.stem, kind_of(scan), frozenset(scan.counts.items()))
+        if first_of.setdefault(key, scan).path.suffix != scan.path.suffix:
+            found.append(scan)
+    return found
 
 
 def hold_out_files(scans: Sequence[Scan], kind_of: Callable[[Scan], str]) -> list[Scan]:

@@ -247,3 +247,20 @@ def test_fuzzed_class_lists_are_read_or_refused_by_name(tmp_path):
             outcomes[name in str(error) and "refused"] += 1
         path.unlink()
     assert outcomes.keys() == {True, "refused"}
+
+
+def test_longitude_and_latitude_are_refused(root):
+    table = yard()
+    table[:, :2] = table[:, :2] / 111_000 + [8.5, 47.3]
+    save(root / "site.csv", cloud_of(table))
+    with pytest.raises(PcsegError, match=r"site\.csv.*degrees"):
+        Setup(root)
+
+
+def test_point_numbers_are_not_taken_for_x(root):
+    table = yard()
+    save(root / "survey.txt", np.c_[1001 + np.arange(len(table)), table[:, [0, 1, 2, 6]]])
+    with pytest.raises(PcsegError, match=r"number the points.*--columns"):
+        Setup(root)
+    setup = Setup(root, columns=["id", "x", "y", "z", "label"])
+    assert setup.points() | setup.points("test") == set(map(tuple, table[:, :3].tolist()))

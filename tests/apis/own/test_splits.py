@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from tests.apis.own.data import Setup, cloud_of, part_folders, save, shape, yard
 
@@ -57,3 +58,26 @@ def test_validation_files_are_neither_trained_on_nor_tested(root):
     setup = Setup(root)
     names = [setup.names(split) for split in ("train", "val", "test")]
     assert names == [["training/a.npy"], ["valid/b.npy"], ["testing/c.npy"]]
+
+
+@pytest.mark.parametrize("name", ["{}_{}.ply", "site{}_{}.ply", "{}Set/{}.ply"])
+def test_a_split_that_is_one_word_of_the_names_is_kept(root, name):
+    names = [name.format(role, i) for i, role in enumerate(["Train", "Train", "Test", "Test"])]
+    for seed, own in enumerate(names):
+        save(root / own, cloud_of(yard(seed)))
+    setup = Setup(root)
+    assert (setup.names(), setup.names("test")) == (names[:2], names[2:])
+
+
+def test_a_word_in_only_some_names_states_no_split(root):
+    for seed, name in enumerate(["test_track", "train_station", "yard"]):
+        save(root / f"{name}.ply", cloud_of(yard(seed)))
+    assert "held out: " in Setup(root).report
+
+
+def test_a_rounded_copy_in_another_format_is_not_trained_on(root):
+    for seed in range(3):
+        save(root / f"{seed}.ply", cloud_of(yard(seed)))
+        save(root / f"text/{seed}.csv", cloud_of(yard(seed).round(1)))
+    setup = Setup(root)
+    assert sorted(setup.names() + setup.names("test")) == ["0.ply", "1.ply", "2.ply"]
