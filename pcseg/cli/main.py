@@ -1,6 +1,8 @@
 """Parse the command line, and turn bad input into one short message."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -38,6 +40,10 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return the exit status."""
     args = build_parser().parse_args(argv)
+    # The imports make a great many lasting objects. Sweeping them for garbage, again and again
+    # and once more at exit, would take a third of a short command's time.
+    gc.set_threshold(20_000, 10, 100)
+    atexit.register(gc.freeze)
     try:
         return args.run(args) or 0
     except (PcsegError, OSError) as error:
