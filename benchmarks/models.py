@@ -96,11 +96,11 @@ def measure(case: str, side: str, device: str, shapes: Tensor) -> dict[str, floa
 
 def table(cases: Sequence[str], folder: str | None, device: str, rounds: int) -> Iterator[str]:
     """The lines of a Markdown table. In brackets: plain PyTorch's figure over this one."""
-    yield "| Case | Figure | Plain PyTorch | PyG | pcseg | pcseg `--amp` |"
-    yield "|---|---|--:|--:|--:|--:|"
     has_pyg = all(map(importlib.util.find_spec, ("torch_geometric", "torch_cluster")))
     with TemporaryDirectory() as scratch:
         torch.save(load_shapes(folder), shapes := Path(scratch, "shapes.pt"))
+        yield "| Case | Figure | Plain PyTorch | PyG | pcseg | pcseg `--amp` |"
+        yield "|---|---|--:|--:|--:|--:|"
         for case in cases:
             sides = ["plain", *["pyg"] * (has_pyg and case == "pn2"), "pcseg", "amp"]
             runs: dict[str, list[dict[str, float]]] = {side: [] for side in sides}
