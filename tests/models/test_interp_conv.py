@@ -21,7 +21,7 @@ def backend(request, monkeypatch):
 
 
 @OPS.register_module(force=True)
-class Cone(ops.Interpolation):
+class Pointed(ops.Interpolation):
     def __call__(self, delta, length):
         return (1 - delta.norm(dim=-1) / length).clamp_min(0)
 
@@ -59,7 +59,7 @@ def test_trilinear_on_a_full_grid_is_conv3d(size):
 
 @pytest.mark.parametrize("over", ["tap", "kernel"])
 @pytest.mark.parametrize("normalize", ["count", "weight"])
-@pytest.mark.parametrize("interpolation", [GAUSSIAN, TRILINEAR, dict(type="Cone")], ids=str)
+@pytest.mark.parametrize("interpolation", [GAUSSIAN, TRILINEAR, dict(type="Pointed")], ids=str)
 def test_free_taps_and_each_normalisation_follow_algorithm_1(interpolation, normalize, over):
     taps = 0.3 * torch.randn(4, 3)
     options = dict(normalize=normalize, normalize_over=over, interpolation=interpolation)
@@ -69,7 +69,7 @@ def test_free_taps_and_each_normalisation_follow_algorithm_1(interpolation, norm
     t = {
         "Gaussian": (-delta.square().sum(-1) / 0.02).exp() * (delta.norm(dim=-1) < 0.3),
         "Trilinear": torch.threshold((1 - delta.abs() / 0.3).relu().prod(-1), 1e-4, 0),
-        "Cone": (1 - delta.norm(dim=-1) / 0.3).relu(),
+        "Pointed": (1 - delta.norm(dim=-1) / 0.3).relu(),
     }[interpolation["type"]] * (points.cloud_of_point == centres.cloud_of_point[:, None, None])
     n = (t if normalize == "weight" else t > 0).sum(2 if over == "tap" else (1, 2), keepdim=True)
     expected = torch.einsum("mtn,nc,tcd->md", (t / n).nan_to_num(), points.feat, conv.weight)
