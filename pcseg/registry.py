@@ -1,5 +1,6 @@
 """The registries that turn the `type` of a config into an object."""
 
+import importlib.util
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -112,3 +113,11 @@ OPTIM_WRAPPER_CONSTRUCTORS = _registry("optimizer constructor", mm.OPTIM_WRAPPER
 PARAM_SCHEDULERS = _registry("scheduler", mm.PARAM_SCHEDULERS)
 VISUALIZERS = _registry("visualizer", mm.VISUALIZERS)
 VISBACKENDS = _registry("visualisation backend", mm.VISBACKENDS)
+
+
+def register_mmcv_layers() -> bool:
+    """Whether mmcv is installed. Importing it is slow, so ask only for a name that we lack."""
+    if importlib.util.find_spec("mmcv") is None:
+        return False
+    importlib.import_module("mmcv.cnn")
+    return True

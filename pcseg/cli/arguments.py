@@ -1,6 +1,9 @@
 """The arguments that several commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from typing import TypeVar
+
+Flags = TypeVar("Flags")
 
 
 def add_config_arguments(parser: ArgumentParser) -> None:
@@ -54,3 +57,11 @@ def add_launcher_argument(parser: ArgumentParser) -> None:
         choices=["none", "pytorch", "slurm", "mpi"],
         help="what started the processes (default: pytorch under torchrun, else none)",
     )
+
+
+def flags_of(kind: type[Flags], args: Namespace) -> Flags:
+    """A run's flags: the arguments that `kind` has fields for, and `--cfg-options` parsed."""
+    from pcseg.engine.overrides import parse_options
+
+    given = {name: value for name, value in vars(args).items() if name in kind.__annotations__}
+    return kind(**given | {"options": parse_options(args.cfg_options)})

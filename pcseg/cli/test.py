@@ -2,7 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pcseg.cli.arguments import add_config_arguments, add_launcher_argument, add_model_arguments
+from pcseg.cli.arguments import (
+    add_config_arguments,
+    add_launcher_argument,
+    add_model_arguments,
+    flags_of,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,11 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from pcseg.engine import ScoreFlags, import_plugins, run_test
-    from pcseg.engine.overrides import parse_options
 
     import_plugins(args.imports)
-    flags = {
-        name: value for name, value in vars(args).items() if name in ScoreFlags.__annotations__
-    }
-    options = parse_options(args.cfg_options)
-    run_test(args.config, args.checkpoint, ScoreFlags(**flags, options=options))
+    run_test(args.config, args.checkpoint, flags_of(ScoreFlags, args))

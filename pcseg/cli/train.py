@@ -2,7 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pcseg.cli.arguments import add_config_arguments, add_launcher_argument, add_model_arguments
+from pcseg.cli.arguments import (
+    add_config_arguments,
+    add_launcher_argument,
+    add_model_arguments,
+    flags_of,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,10 +39,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from pcseg.engine import TrainFlags, import_plugins, run_training
-    from pcseg.engine.overrides import parse_options
 
     import_plugins(args.imports)
-    flags = {
-        name: value for name, value in vars(args).items() if name in TrainFlags.__annotations__
-    }
-    run_training(args.config, TrainFlags(**flags, options=parse_options(args.cfg_options)))
+    run_training(args.config, flags_of(TrainFlags, args))

@@ -1,6 +1,5 @@
 """Checkpoints: tensors and plain values with a format version. Loading one never runs code."""
 
-import importlib.util
 import pickle
 import re
 from collections.abc import Mapping
@@ -128,6 +127,6 @@ def _find(path: Path) -> Path:
 
 def _is_registered(name: Any) -> bool:
     registries = [r for r in vars(registry).values() if isinstance(r, registry.Registry)]
-    if not any(r.get(str(name)) for r in registries) and importlib.util.find_spec("mmcv"):
-        importlib.import_module("mmcv.cnn")  # its layers need no --import
+    if not any(r.get(str(name)) for r in registries):
+        registry.register_mmcv_layers()  # they need no --import
     return any(r.get(str(name)) for r in registries)

@@ -1,14 +1,12 @@
 """The norm and the activation that follow each layer, as a config names them."""
 
-import importlib
-import importlib.util
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from torch import nn
 
 from pcseg.errors import PcsegError, suggest
-from pcseg.registry import MODELS
+from pcseg.registry import MODELS, register_mmcv_layers
 
 Config = Mapping[str, Any]
 BATCH_NORM: Config = dict(type="BN1d")
@@ -49,12 +47,9 @@ STANDARD = Bricks()
 
 
 def _find(name: Any) -> type:
-    # mmcv registers its bricks on import, which is slow: so only for a name that we lack.
-    has_mmcv = importlib.util.find_spec("mmcv") is not None
-    if MODELS.get(str(name)) is None and has_mmcv:
-        importlib.import_module("mmcv.cnn")
+    lacks_mmcv = MODELS.get(str(name)) is None and not register_mmcv_layers()
     if (kind := MODELS.get(str(name))) is None:
-        extra = "" if has_mmcv else " mmcv's layers need the extra: pip install 'pcseg[mmcv]'."
+        extra = " mmcv's layers need the extra: pip install 'pcseg[mmcv]'." if lacks_mmcv else ""
         raise PcsegError(
             f"Unknown layer type {name!r}. {suggest(str(name), MODELS.names())}{extra}"
         )
