@@ -2,14 +2,16 @@
 
     python benchmarks/search.py [SCAN ...]
 
-The scans are laid side by side along x; without any, rooms are generated. Each size takes that
-many points from one end, so the density stays the same. Each peer is timed in its fastest setting.
+The scans are laid side by side along x; without any, rooms are generated. A cloud is the points
+nearest to some place, so the density is the same at every size. A time is the mean over several
+places, since one small cloud may be a bare wall. Each peer is timed in its fastest setting.
 """
 
 import argparse
+import itertools
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import fpsample
@@ -23,6 +25,7 @@ from pcseg.io import read
 SIZES = (2_000, 10_000, 100_000, 1_000_000)
 SHARE = 0.25  # of the points are sampled, and serve as centres
 KNN_K, BALL_K = 16, 32
+PLACES, ROUNDS = 8, 6
 Call = Callable[[], object]
 
 
@@ -48,18 +51,27 @@ def side_by_side(scans: Iterable[np.ndarray]) -> np.ndarray:
     return np.concatenate(placed).astype(np.float32)
 
 
-def seconds(call: Call, budget: float = 0.2) -> float:
-    """The best time of as many calls as fill `budget` seconds."""
+def clouds_of(scene: np.ndarray, size: int) -> Iterator[np.ndarray]:
+    """The `size` points around each of some evenly spread places, in the order of the scans."""
+    count = min(PLACES, len(scene) // size)
+    for place in scene[len(scene) // (2 * count) :: len(scene) // count][:count]:
+        nearest = np.square(scene - place).sum(1).argpartition(size - 1)[:size]
+        yield scene[np.sort(nearest)]
+
+
+def seconds(calls: Sequence[Call], budget: float = 0.2) -> float:
+    """The mean time of the calls, in the best of as many passes as fill `budget` seconds."""
     times: list[float] = []
     while sum(times) < budget:
         start = time.perf_counter()
-        call()
+        for call in calls:
+            call()
         times.append(time.perf_counter() - start)
-    return min(times)
+    return min(times) / len(calls)
 
 
-def contests(pos: np.ndarray) -> dict[str, tuple[Call, list[Call]]]:
-    """For each op, our call and the peer's calls. Trees are built inside the calls."""
+def contests(pos: np.ndarray) -> dict[str, list[Call]]:
+    """For each op, our call and then the peer's calls. Trees are built inside the calls."""
     count, workers = int(len(pos) * SHARE), torch.get_num_threads()
     points = torch.from_numpy(pos), torch.tensor([0, len(pos)])
     sample = partial(ops.farthest_point_sample, *points, torch.tensor([0, count]))
@@ -81,13 +93,13 @@ def contests(pos: np.ndarray) -> dict[str, tuple[Call, list[Call]]]:
     if len(pos) <= 10_000:
         samplers.append(partial(fpsample.fps_sampling, pos, count, start_idx=0))
     return {
-        "FPS, against fpsample": (sample, samplers),
-        "kNN, against cKDTree": (partial(ops.knn, *search, KNN_K), with_tree("query", KNN_K)),
-        "Ball query, against cKDTree": (
+        "FPS, against fpsample": [sample, *samplers],
+        "kNN, against cKDTree": [partial(ops.knn, *search, KNN_K), *with_tree("query", KNN_K)],
+        "Ball query, against cKDTree": [
             partial(ops.ball_query, *search, radius, BALL_K),
-            with_tree("query_ball_point", radius)
-            + with_tree("query", BALL_K, distance_upper_bound=radius),
-        ),
+            *with_tree("query_ball_point", radius),
+            *with_tree("query", BALL_K, distance_upper_bound=radius),
+        ],
     }
 
 
@@ -95,18 +107,19 @@ def table(scene: np.ndarray, sizes: Iterable[int]) -> Iterator[str]:
     """The lines of a Markdown table. Growth is our time's factor per tenfold rise in points."""
     yield "| Op | Points | pcseg, ms | Peer, ms | Speed-up | Growth |"
     yield "|---|--:|--:|--:|--:|--:|"
-    along = np.argsort(scene[:, 0], kind="stable")
-    before: dict[str, tuple[int, float]] = {}
-    for size in sorted(sizes):
-        for op, (call, peers) in contests(scene[np.sort(along[:size])]).items():
-            call()  # compiles
-            ours, theirs = seconds(call, 0.5), min(map(seconds, peers))
-            growth = ""
-            if op in before:
-                growth = f"{(ours / before[op][1]) ** (1 / math.log10(size / before[op][0])):.1f}"
-            before[op] = size, ours
-            times = f"{ours * 1e3:.2f} | {theirs * 1e3:.2f}"
-            yield f"| {op} | {size:,} | {times} | {theirs / ours:.1f} | {growth} |"
+    cases = {size: list(map(contests, clouds_of(scene, size))) for size in sorted(sizes)}
+    for op in cases[min(cases)][0]:
+        calls = {size: list(zip(*(c[op] for c in cases[size]), strict=True)) for size in cases}
+        ours = dict.fromkeys(cases, math.inf)
+        for _ in range(ROUNDS):  # the sizes take turns, so that a busy spell slows them alike
+            for size in cases:
+                ours[size] = min(ours[size], seconds(calls[size][0]))
+        for smaller, size in itertools.pairwise([0, *cases]):
+            theirs, growth = min(map(seconds, calls[size][1:])), ""
+            if smaller:
+                growth = f"{(ours[size] / ours[smaller]) ** (1 / math.log10(size / smaller)):.1f}"
+            times = f"{ours[size] * 1e3:.2f} | {theirs * 1e3:.2f} | {theirs / ours[size]:.1f}"
+            yield f"| {op} | {size:,} | {times} | {growth} |"
 
 
 def main() -> None:

@@ -64,6 +64,13 @@ def test_deep_trees_match_reference(name, device, threads):
             assert_matches_reference(Example(lambda k=k, r=radius: ops.ball_query(*case, r, k)))
 
 
+@pytest.mark.parametrize("name", CLOUDS)
+def test_balls_that_share_a_walk_match_reference(name, threads):
+    case = make_case(name, [1400, 2, 1100])
+    for radius in (0.06, RADIUS, 0.4):  # from lists that all fit to lists of which few do
+        assert_matches_reference(Example(lambda r=radius: ops.ball_query(*case, r, 8)))
+
+
 def test_a_scene_matches_scipy(device, threads):
     # On a grid of 1 / 256, float32 is exact, and so agrees with SciPy's doubles.
     pos = (noise(60_000, 3) * torch.tensor([256, 256, 8])).round() / 256

@@ -4,6 +4,7 @@ import torch
 
 from pcseg import ops
 from pcseg.errors import PcsegError
+from pcseg.ops.cpu import sampling
 from pcseg.ops.selfcheck import Example
 from pcseg.structures.point_batch import PointBatch, offsets_of
 from tests.ops.clouds import CLOUDS, assert_matches_reference, make_case, noise, spans
@@ -49,6 +50,27 @@ def test_sampling_a_scene_by_regions_keeps_the_order(name, device):
     pos[1] = 1e9  # an outlier, beside which the rest is a dot
     rows = ops.farthest_point_sample(pos.to(device), offsets, offsets_of([3000]))
     assert rows.tolist() == oracle(pos.numpy(), 3000)
+
+
+@pytest.mark.parametrize("name", ["ragged", "lattice", "non_finite"])
+def test_threads_that_share_a_long_scene_keep_the_order(name, monkeypatch):
+    pos, offsets, *_ = make_case(name, [200_000])
+    pos[:, 1] += torch.arange(len(pos)) % 400  # 400 cubes in a row
+    if name == "non_finite":  # rounds begin once the points without a place are taken
+        pos[300:] = torch.rand(len(pos) - 300, 3, generator=torch.Generator().manual_seed(1))
+        pos[:, 1] *= 400
+    shared, take_slabs = [], sampling._take_slabs
+    monkeypatch.setattr(
+        sampling, "_take_slabs", lambda *args: shared.append(take_slabs(*args)) or shared[-1]
+    )
+    case = pos, offsets, offsets_of([60_000])
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
+    alone = ops.farthest_point_sample(*case)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 4)
+    monkeypatch.setattr(sampling, "threads", lambda: 4)
+    assert torch.equal(ops.farthest_point_sample(*case), alone)
+    assert alone[:1500].tolist() == oracle(pos.numpy(), 1500)
+    assert sum(shared) > 5000
 
 
 def test_any_number_of_threads_gives_the_same(threads):

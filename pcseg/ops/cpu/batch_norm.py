@@ -7,9 +7,9 @@ import torch
 from numba import prange
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import jit, threads
+from pcseg.ops.cpu.jit import jit, leaf, threads
 from pcseg.ops.cpu.memory import empty, zeros
-from pcseg.ops.cpu.tiles import add_to, leaf, padded, relu
+from pcseg.ops.cpu.tiles import add_to, padded, relu
 from pcseg.ops.cpu.vector import LANES, if_greater, load, store
 from pcseg.ops.dispatch import register_kernel
 

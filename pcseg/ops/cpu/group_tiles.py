@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import prange
 
-from pcseg.ops.cpu.jit import jit
+from pcseg.ops.cpu.jit import jit, leaf
 from pcseg.ops.cpu.tiles import (
     BLOCK,
     add_to,
     add_transposed_product,
-    leaf,
     multiply,
     product_block,
     relu,

@@ -1,9 +1,10 @@
 """Order points along a Hilbert curve, so that those near in the order are near in space."""
 
 import numpy as np
+from numba import int32
 from numpy import ndarray
 
-from pcseg.ops.cpu.jit import jit
+from pcseg.ops.cpu.jit import inline, jit
 
 BITS = 10  # per axis
 CELLS = 1 << BITS
@@ -46,47 +47,58 @@ def hilbert_order(pos: ndarray, order: ndarray, scratch: ndarray) -> ndarray:
 @jit
 def _encode(pos: ndarray, rows: ndarray, pairs: ndarray) -> None:
     """Pair each row with its place on the curve through their bounding cube, in the high bits."""
-    low, extent = np.empty(3, np.float32), np.float32(0)
-    for axis in range(3):
-        least, most = np.float32(np.inf), np.float32(-np.inf)
-        for row in rows:
+    low, high = np.full(3, np.inf, np.float32), np.full(3, -np.inf, np.float32)
+    for row in rows:
+        for axis in range(3):
             value = pos[np.uint32(row), axis]
-            if abs(value) < np.inf:
-                least, most = min(least, value), max(most, value)
-        low[axis], extent = least, np.maximum(extent, most - least)
+            if not low[axis] <= value <= high[axis] and abs(value) < np.inf:
+                low[axis], high[axis] = min(low[axis], value), max(high[axis], value)
+    extent = max(high[0] - low[0], high[1] - low[1], high[2] - low[2])
     scale = np.float32((CELLS - 1) / extent)
-    cells = np.empty((3, CHUNK), np.float32)  # gathered first, so that the codes vectorise
+    cells = np.empty((3, CHUNK), np.int32)
     for first in range(0, len(rows), CHUNK):
         some, out = rows[first : first + CHUNK], pairs[first : first + CHUNK]
         for i in range(len(some)):
             for axis in range(3):
-                cells[axis, i] = (pos[np.uint32(some[i]), axis] - low[axis]) * scale
+                scaled = (pos[np.uint32(some[i]), axis] - low[axis]) * scale
+                cells[axis, i] = np.int32(scaled if scaled < CELLS else np.float32(0))  # or NaN
+        # With the bits outermost, the steps of one cell do not wait for each other.
+        for bit in range(BITS - 1, 0, -1):
+            _turn(cells, len(some), 1 << bit)
         for i in range(len(some)):
-            code = _code(_cell(cells[0, i]), _cell(cells[1, i]), _cell(cells[2, i]))
-            out[i] = np.int32(code) << 32 | some[i]
+            out[i] = _code(cells[0, i], cells[1, i], cells[2, i]) << 32 | some[i]
 
 
-@jit
-def _cell(scaled: float) -> np.int32:
-    return np.int32(scaled if scaled < CELLS else np.float32(0))  # NaN goes to cell 0
-
-
-@jit(forceinline=True)
-def _code(x: int, y: int, z: int) -> int:
-    """The place of a cell on the curve, by Skilling's transform."""
-    for bit in range(BITS - 1, 0, -1):
-        below = (1 << bit) - 1
-        x ^= below if x >> bit & 1 else 0
+@jit(locals=dict.fromkeys(("x", "y", "z", "bit", "below", "swap"), int32))
+def _turn(cells: ndarray, count: int, size: int) -> None:
+    """One level of Skilling's transform, which orients the curve inside cubes of `size` cells."""
+    bit, below = size, size - 1
+    for i in range(count):
+        x, y, z = cells[0, i], cells[1, i], cells[2, i]
+        x ^= below if x & bit else 0
         swap = (x ^ y) & below
-        x, y = (x ^ below, y) if y >> bit & 1 else (x ^ swap, y ^ swap)
+        x, y = (x ^ below, y) if y & bit else (x ^ swap, y ^ swap)
         swap = (x ^ z) & below
-        x, z = (x ^ below, z) if z >> bit & 1 else (x ^ swap, z ^ swap)
-    gray = 0
-    for bit in range(BITS):
-        gray |= ((x >> bit & 1) << 2 | (y >> bit & 1) << 1 | z >> bit & 1) << 3 * bit
+        x, z = (x ^ below, z) if z & bit else (x ^ swap, z ^ swap)
+        cells[0, i], cells[1, i], cells[2, i] = x, y, z
+
+
+@inline
+def _code(x: int, y: int, z: int) -> int:
+    """The place on the curve of a cell that `_turn` has oriented."""
+    gray = _spread(x) << 2 | _spread(y) << 1 | _spread(z)
     for step in range(5):
         gray ^= gray >> (1 << step)
     return gray
+
+
+@inline
+def _spread(bits: int) -> int:
+    """Ten bits, with two zeros between each and the next."""
+    bits = (bits | bits << 16) & 0x030000FF
+    bits = (bits | bits << 8) & 0x0300F00F
+    bits = (bits | bits << 4) & 0x030C30C3
+    return (bits | bits << 2) & 0x09249249
 
 
 @jit

@@ -7,14 +7,13 @@ import torch
 from numba import prange
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import REORDER, array, jit, threads
+from pcseg.ops.cpu.jit import REORDER, array, jit, leaf, threads
 from pcseg.ops.cpu.memory import empty, zeros
 from pcseg.ops.cpu.tiles import (
     BLOCK,
     add_to,
     add_transposed_product,
     from_panels,
-    leaf,
     multiply,
     padded,
     product_block,

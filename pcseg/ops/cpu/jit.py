@@ -24,6 +24,12 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     return compiled
 
 
+# Kernels that only read and write what they are given. Without reference counts, threads that
+# share an array do not fight over its counter.
+leaf = jit(_nrt=False)
+inline = jit(_nrt=False, forceinline=True)
+
+
 def threads() -> int:
     """Give Numba as many threads as torch has, and return that number.
 

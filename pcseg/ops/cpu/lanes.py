@@ -167,3 +167,9 @@ def first_lane(_: Any, mask: Any) -> Any:
         return builder.cttz(args[0], cgutils.true_bit)
 
     return types.int64(types.int64), generate
+
+
+@intrinsic
+def lane_count(_: Any, mask: Any) -> Any:
+    """How many bits of a mask are set."""
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])

@@ -11,13 +11,12 @@ import torch
 from numba import prange
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, jit, threads
+from pcseg.ops.cpu.jit import array, jit, leaf, threads
 from pcseg.ops.cpu.memory import empty, zeros
 from pcseg.ops.cpu.tiles import (
     BLOCK,
     add_transposed_product,
     from_panels,
-    leaf,
     panel_count,
     product_block,
     relu,

@@ -1,7 +1,8 @@
 """Neighbour search: one walk down the tree serves kNN and ball query.
 
 Both keep the k lowest keys. A key is a squared distance, then an index; inside a ball every
-distance counts as 0. A box's key is at most that of any point in it.
+distance counts as 0. A box's key is at most that of any point in it. Small clouds, and balls with
+few points, are scanned instead.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from numba import prange
 from numpy import ndarray
 from torch import Tensor
 
-from pcseg.ops.cpu import lanes, tree
+from pcseg.ops.cpu import balls, lanes, tree
 from pcseg.ops.cpu.hilbert import hilbert_order
 from pcseg.ops.cpu.jit import array, jit, threads
 from pcseg.ops.cpu.lanes import LANES, first_lane, less, load, maximum, minimum, store, where
@@ -24,7 +25,8 @@ NO_BALL = -1.0
 NO_KEY = tree.INFINITE_KEY | NO_POINT
 # A scan of a small cloud beats a walk: for a ball up to so many points per slot, and for the
 # three nearest up to so many points.
-BALL_SCAN, NEAREST_SCAN = 256, 1500
+BALL_SCAN, NEAREST_SCAN = 128, 1500
+PACKET = 12  # centres
 
 
 class Search(NamedTuple):
@@ -125,12 +127,15 @@ def _answer(part: int, parts: int, search: Search, forest: Forest) -> None:
         last = min(share[1], search.centre_offsets[cloud + 1])
         if first >= last:
             continue
-        if not _scans(search, cloud):
-            _walk(cloud, first, last, search, forest)
-        elif search.squared_radius == NO_BALL:
-            _scan_nearest(cloud, first, last, search)
-        else:
+        if search.squared_radius == NO_BALL:
+            if _scans(search, cloud):
+                _scan_nearest(cloud, first, last, search)
+            else:
+                _walk(cloud, first, last, search, forest)
+        elif _scans(search, cloud):
             _scan_ball(cloud, first, last, search)
+        else:
+            _ball_packets(cloud, first, last, search, forest)
 
 
 @jit
@@ -160,30 +165,39 @@ def _scan_nearest(cloud: int, first: int, last: int, search: Search) -> None:
 
 @jit
 def _scan_ball(cloud: int, first: int, last: int, search: Search) -> None:
-    """The first points in each ball, testing 64 at a time."""
     pos, offsets, centres, _, squared_radius, rows, found, _, _ = search
-    start, size, k = offsets[cloud], offsets[cloud + 1] - offsets[cloud], rows.shape[1]
-    leaves = -(-size // (4 * LANES)) * 4
-    points = np.empty((leaves, 3, LANES), np.float32)
-    for i in range(leaves * LANES):
-        for axis in range(3):
-            points[i // LANES, axis, i % LANES] = pos[start + i, axis] if i < size else np.inf
+    start, size = offsets[cloud], offsets[cloud + 1] - offsets[cloud]
+    points, labels = balls.allocate(size)
+    for i in range(size):
+        balls.put(points, labels, i, pos[start + i, 0], pos[start + i, 1], pos[start + i, 2], i)
+    balls.pad(points, size)
     for centre in range(first, last):
-        x, y, z = centres[centre, 0], centres[centre, 1], centres[centre, 2]
-        rows[centre, 0] = start
-        count = leaf = 0
-        while leaf < leaves and count < k:
-            inside = 0  # four leaves to a mask: fewer branches to mispredict
-            for i in range(4):
-                squared = tree.to_points(points, leaf + i, x, y, z)
-                inside |= less(squared, squared_radius) << LANES * i
-            while inside and count < k:
-                rows[centre, np.uint64(count)] = start + leaf * LANES + first_lane(inside)
-                inside &= inside - 1
-                count += 1
-            leaf += 4
-        found[centre] = count
-        rows[centre, count:] = rows[centre, 0]
+        balls.scan(points, labels, size, centres, centre, squared_radius, start, rows, found)
+
+
+@jit
+def _ball_packets(cloud: int, first: int, last: int, search: Search, forest: Forest) -> None:
+    """Centres that lie together share one walk, which lists the points that each then scans."""
+    _, offsets, centres, centre_offsets, squared_radius, rows, found, order, _ = search
+    points, labels = balls.allocate(balls.MAX_NEARBY)
+    nearby = np.empty((2, balls.MAX_NEARBY + LANES), np.int32)
+    box, stack = np.empty((2, 3), np.float32), np.empty((MAX_DEPTH, 2), np.int64)
+    start, first_centre = offsets[cloud], centre_offsets[cloud]
+    walks = PACKET
+    while first < last:
+        packet = order[first : min(first + PACKET, last)]
+        balls.enclose(centres[first_centre:], packet, box)
+        size = balls.list_nearby(forest, cloud, box, squared_radius, nearby, stack)
+        if size > balls.MAX_NEARBY:
+            # Where balls are crowded the next ones are too, so try less and less often.
+            _walk(cloud, first, min(first + walks, last), search, forest)
+            first, walks = first + walks, min(2 * walks, 8 * PACKET)
+            continue
+        balls.put_in_order(forest, nearby, size, points, labels)
+        for centre in packet:
+            row = first_centre + centre
+            balls.scan(points, labels, size, centres, row, squared_radius, start, rows, found)
+        first, walks = first + PACKET, PACKET
 
 
 @jit

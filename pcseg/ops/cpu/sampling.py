@@ -1,12 +1,12 @@
 """Exact farthest point sampling that visits only the boxes in which a gap can shrink.
 
-A point's key is its squared gap to the samples, then its index reversed; a box has the largest key
-inside it. Samples come in falling order of their keys. That order jumps all over a cloud, which is
-slow once the cloud outgrows the cache. But a point may be taken early, with the key that it would
-have had, if that shrinks the gap of no point with a larger key. So a large cloud is sampled region
-by region, and sorting the keys restores the order.
+Samples come in falling order of their keys (see `gaps`). That order jumps all over a cloud, which
+is slow once the cloud outgrows the cache. But a point may be taken early, with the key that it
+would have had, if that shrinks the gap of no point with a larger key. So a large cloud is sampled
+in rounds, region by region, and sorting the keys restores the order.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -15,32 +15,33 @@ from numba import prange
 from numpy import ndarray
 from torch import Tensor
 
-from pcseg.ops.cpu import lanes, tree
+from pcseg.ops.cpu import gaps, tree
 from pcseg.ops.cpu.jit import array, jit, threads
-from pcseg.ops.cpu.lanes import LANES, equal, first_lane, key_of, largest, less, load, where
+from pcseg.ops.cpu.lanes import largest, load
 from pcseg.ops.cpu.memory import empty
-from pcseg.ops.cpu.tree import INFINITE_KEY, LEAF, MAX_DEPTH, NO_POINT, Forest
+from pcseg.ops.cpu.tree import MAX_DEPTH, NO_POINT, Forest
 from pcseg.ops.dispatch import register_kernel
 
-TAKEN = -1
 REGION = 30_000  # points that fit the cache
+SLAB = 3  # a thread's least share of a cloud's length, in regions
+ANYWHERE = (0, -np.inf, np.inf)
 
 
 class Sampling(NamedTuple):
     """The input, and what is made of it.
 
     Attributes:
-        counts: (B,) the samples wanted, and afterwards those taken, which may be more.
-        keys: (T, 16) for each lane of the forest.
-        taken: (N,) the key that each sample had, from the start of its cloud on.
-        scratch: (2 N,) for building the trees.
+        wanted: (B,) the number of samples to return.
+        counts: (B,) the number taken, which a round may carry past that.
+        keys: (T, 16) as in `gaps`.
+        scratch: (2 N,) for building each cloud's tree, and then for listing its samples.
     """
 
     pos: ndarray
     offsets: ndarray
+    wanted: ndarray
     counts: ndarray
     keys: ndarray
-    taken: ndarray
     scratch: ndarray
 
 
@@ -48,122 +49,176 @@ class Sampling(NamedTuple):
 def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) -> Tensor:
     bounds, wanted = array(offsets), array(sample_offsets.diff())
     forest = tree.allocate(bounds)
-    keys, taken = empty(*forest.indices.shape, dtype=np.int64), np.empty(len(pos), np.int64)
+    keys = empty(*forest.indices.shape, dtype=np.int64)
     scratch = empty(2 * len(pos), dtype=np.int64)
-    sampling = Sampling(array(pos), bounds, wanted.copy(), keys, taken, scratch)
+    sampling = Sampling(array(pos), bounds, wanted, np.zeros_like(wanted), keys, scratch)
     # One thread needs no pool, which keeps the op safe in a forked loader worker.
-    if len(wanted) == 1 or torch.get_num_threads() == 1:
+    if torch.get_num_threads() == 1 or (len(wanted) == 1 and len(pos) <= REGION):
         _sample(0, 1, sampling, forest)
+    elif len(wanted) == 1:
+        _sample_in_slabs(threads(), sampling, forest)
     else:
-        _in_parallel(threads(), sampling, forest)
+        _sample_side_by_side(threads(), sampling, forest)
     samples = [
-        start + (~np.sort(taken[start : start + count])[::-1][:keep] & NO_POINT)
+        start + (np.sort(scratch[2 * start :][:count])[:keep] & NO_POINT)
         for start, count, keep in zip(bounds[:-1], sampling.counts, wanted, strict=True)
     ]
     return torch.from_numpy(np.concatenate(samples))
 
 
 @jit(parallel=True)
-def _in_parallel(parts: int, sampling: Sampling, forest: Forest) -> None:
+def _sample_side_by_side(parts: int, sampling: Sampling, forest: Forest) -> None:
     for part in prange(parts):
         _sample(np.int64(part), parts, sampling, forest)
 
 
 @jit
 def _sample(part: int, parts: int, sampling: Sampling, forest: Forest) -> None:
-    pos, offsets, counts, keys, taken, scratch = sampling
-    stack = np.empty((MAX_DEPTH, 2), np.int64)
-    for cloud in range(part, len(counts), parts):
-        start, size, wanted = offsets[cloud], offsets[cloud + 1] - offsets[cloud], counts[cloud]
-        tree.build(forest, cloud, pos[start : start + size], scratch[2 * start :])
-        root = forest.roots[cloud]
-        for node in range(forest.starts[cloud], root + 1):
-            for lane in range(LANES):
-                row = forest.indices[node, lane]
-                keys[node, lane] = TAKEN if row == NO_POINT else INFINITE_KEY | NO_POINT - row
-        regions = root, root + 1
-        while size > REGION * (regions[1] - regions[0]):
-            regions = np.int64(forest.child[regions[0]]), regions[0]
-
-        count = 0
-        while count < wanted:
-            # Take the farthest point alone, or all above a floor: on a surface, the number of
-            # samples goes as one over the squared gap. Aiming a little too far saves rounds.
-            farthest = largest(load(keys, root))
-            floor, (first, last) = farthest - 1, (root, root + 1)
-            if size > REGION and count > size // 1024:
-                gap = tree.distance_in(farthest) * max(0.25, 0.98 * count / wanted)
-                floor, (first, last) = min(floor, tree.key_above(gap)), regions
-            for region in range(first, last):
-                while largest(load(keys, region)) > floor:
-                    key = largest(load(keys, region))
-                    x, y, z = _find(key, region, keys, forest)
-                    while region != root:
-                        rival = _rival(key, x, y, z, root, keys, forest, stack)
-                        if rival == TAKEN:
-                            break
-                        key, row = rival, start + (~rival & NO_POINT)
-                        x, y, z = pos[row, 0], pos[row, 1], pos[row, 2]
-                    _take(key, x, y, z, root, keys, forest, stack)
-                    taken[start + count] = key
-                    count += 1
-        counts[cloud] = count
+    """Sample one share of the clouds."""
+    for cloud in range(part, len(sampling.wanted), parts):
+        regions = _start(cloud, sampling, forest)
+        floor = _next_round(cloud, sampling, forest)
+        while floor != gaps.NO_KEY:
+            _finish_round(cloud, floor, regions, sampling, forest)
+            floor = _next_round(cloud, sampling, forest)
+        start = 2 * sampling.offsets[cloud]
+        gaps.list_samples(cloud, sampling.keys, forest, sampling.scratch[start:])
 
 
-@jit(forceinline=True)
-def _find(key: int, node: int, keys: ndarray, forest: Forest) -> tuple[float, float, float]:
-    """The position of the point whose `key` is the largest under `node`."""
-    while True:
-        lane = first_lane(equal(load(keys, node), key))
-        if forest.child[node] == LEAF:
-            return forest.low[node, 0, lane], forest.low[node, 1, lane], forest.low[node, 2, lane]
-        node = forest.child[node] + lane
+def _sample_in_slabs(parts: int, sampling: Sampling, forest: Forest) -> None:
+    """Sample a lone cloud. Each thread takes the regions of one slab across its longest axis.
+
+    A thread leaves a region when its next sample could reach into another thread's. One thread
+    then finishes those regions.
+    """
+    regions = _start(0, sampling, forest)
+    lined_up, edges, axis, inner = _slabs(parts, regions, forest)
+    while (floor := _next_round(0, sampling, forest)) != gaps.NO_KEY:
+        if len(inner) > 1:
+            squared = tree.distance_in(sampling.keys[forest.roots[0]].max())
+            reach = 1.001 * np.sqrt(squared)  # with room for rounding
+            safe = inner + np.array([reach, -reach])
+            sampling.counts[0] += _take_slabs(floor, lined_up, edges, axis, safe, sampling, forest)
+            gaps.refresh(regions[-1] + 1, forest.roots[0], sampling.keys, forest)
+        _finish_round(0, floor, regions, sampling, forest)
+    gaps.list_samples(0, sampling.keys, forest, sampling.scratch)
 
 
-@jit(forceinline=True)
-def _rival(
-    key: int, x: float, y: float, z: float, node: int, keys: ndarray, forest: Forest, stack: ndarray
+def _slabs(parts: int, regions: ndarray, forest: Forest) -> tuple[ndarray, ndarray, int, ndarray]:
+    """Share the regions among up to `parts` slabs.
+
+    Returns:
+        The regions slab by slab, where each of the S slabs begins among them (S + 1,), the axis,
+        and (S, 2) the range along it that no other slab's regions enter.
+    """
+    low = np.fmin.reduce(forest.low[regions], 2).astype(np.float64)
+    high = np.fmax.reduce(forest.high[regions], 2).astype(np.float64)
+    with np.errstate(all="ignore"):  # boxes may be infinite
+        lengths = high.max(0) - low.min(0)
+        axis = int(lengths.argmax())
+        low, high = low[:, axis], high[:, axis]
+        room = np.nan_to_num(lengths[axis] / (SLAB * np.median(high - low)))
+        order = np.argsort(low + high)
+    parts = int(np.clip(room, 1, parts))
+    edges = np.arange(parts + 1) * len(regions) // parts
+    inner = [
+        (high[order[:first]].max(initial=-np.inf), low[order[last:]].min(initial=np.inf))
+        for first, last in itertools.pairwise(edges)
+    ]
+    return regions[order], edges, axis, np.array(inner)
+
+
+@jit(parallel=True)
+def _take_slabs(
+    floor: int,
+    regions: ndarray,
+    edges: ndarray,
+    axis: int,
+    safe: ndarray,
+    sampling: Sampling,
+    forest: Forest,
 ) -> int:
-    """A key above `key` that a sample at (x, y, z) would shrink, or TAKEN if there is none."""
-    depth = 0
-    while True:
-        old = load(keys, node)
-        reach = key_of(tree.to_lanes(forest, node, x, y, z), NO_POINT)
-        ahead = less(lanes.maximum(reach, key), old)
-        if ahead and forest.child[node] == LEAF:
-            return keys[node, first_lane(ahead)]
-        while not ahead and depth:
-            depth -= 1
-            node, ahead = stack[depth, 0], stack[depth, 1]
-        if not ahead:
-            return TAKEN
-        stack[depth, 0], stack[depth, 1] = node, ahead & ahead - 1
-        node, depth = forest.child[node] + first_lane(ahead), depth + 1
+    count, frozen = 0, max(regions) + 1
+    for part in prange(len(safe)):
+        share, slab = regions[edges[part] : edges[part + 1]], (axis, safe[part, 0], safe[part, 1])
+        count += _take_above(np.int64(0), floor, share, frozen, slab, sampling, forest)
+    return count
 
 
-@jit(forceinline=True)
-def _take(
-    key: int, x: float, y: float, z: float, node: int, keys: ndarray, forest: Forest, stack: ndarray
+@jit
+def _start(cloud: int, sampling: Sampling, forest: Forest) -> ndarray:
+    """Build a cloud's tree. Returns its regions: the highest level whose nodes fit the cache."""
+    start, end = sampling.offsets[cloud], sampling.offsets[cloud + 1]
+    tree.build(forest, cloud, sampling.pos[start:end], sampling.scratch[2 * start :])
+    gaps.reset(cloud, sampling.keys, forest)
+    first, last = forest.roots[cloud], forest.roots[cloud] + 1
+    while end - start > REGION * (last - first):
+        first, last = np.int64(forest.child[first]), first
+    return np.arange(first, last)
+
+
+@jit
+def _next_round(cloud: int, sampling: Sampling, forest: Forest) -> int:
+    """Sample singly until a round is due. Returns its floor, or NO_KEY when the cloud is done."""
+    keys, root, wanted = sampling.keys, forest.roots[cloud], sampling.wanted[cloud]
+    size = sampling.offsets[cloud + 1] - sampling.offsets[cloud]
+    stack = np.empty((MAX_DEPTH, 2), np.int64)
+    for count in range(sampling.counts[cloud], wanted):
+        farthest = largest(load(keys, root))
+        if size > REGION and count > size // 1024:
+            # On a surface, the number of samples goes as one over the squared gap. Aiming a
+            # little too far saves rounds.
+            floor = tree.key_above(tree.distance_in(farthest) * max(0.25, 0.98 * count / wanted))
+            if floor < farthest:
+                return floor
+        x, y, z = gaps.find(farthest, root, keys, forest)
+        gaps.take(farthest, x, y, z, root, root + 1, keys, forest, stack)
+        sampling.counts[cloud] = count + 1
+    return gaps.NO_KEY
+
+
+@jit
+def _finish_round(
+    cloud: int, floor: int, regions: ndarray, sampling: Sampling, forest: Forest
 ) -> None:
-    """Remove the point that has `key` and lies at (x, y, z), and shrink the gaps around it."""
-    low, high, _, child, _, _ = forest
-    depth = 0
-    while True:
-        old = load(keys, node)
-        if child[node] == LEAF:
-            new = lanes.minimum(old, key_of(tree.to_points(low, node, x, y, z), old))
-            lanes.store(keys, node, where(equal(old, key), TAKEN, new))
-            ahead = 0
-        else:
-            squared = tree.to_boxes(low, high, node, x, y, z)
-            # The point's own box is entered even if the gaps in it are 0 or its place is NaN.
-            ahead = less(key_of(squared, NO_POINT), old) | equal(old, key)
-        while not ahead and depth:
-            depth -= 1
-            parent, ahead = stack[depth, 0], stack[depth, 1]
-            keys[parent, node - child[parent]] = largest(load(keys, node))
-            node = parent
-        if not ahead:
-            return
-        stack[depth, 0], stack[depth, 1] = node, ahead & ahead - 1
-        node, depth = child[node] + first_lane(ahead), depth + 1
+    frozen = forest.roots[cloud] + 1  # none
+    sampling.counts[cloud] += _take_above(cloud, floor, regions, frozen, ANYWHERE, sampling, forest)
+
+
+@jit
+def _take_above(
+    cloud: int,
+    floor: int,
+    regions: ndarray,
+    frozen: int,
+    slab: tuple[int, float, float],
+    sampling: Sampling,
+    forest: Forest,
+) -> int:
+    """Sample until no key in `regions` is above `floor`, and return the number of samples.
+
+    Args:
+        frozen: As in `gaps.take`. Threads share the nodes above the regions, and so freeze them.
+        slab: An axis, and the range along it in which samples may be taken.
+    """
+    keys, root, (axis, start, end) = sampling.keys, forest.roots[cloud], slab
+    pos, stack = sampling.pos[sampling.offsets[cloud] :], np.empty((MAX_DEPTH, 2), np.int64)
+    count = 0
+    for region in regions:
+        if largest(load(keys, region)) > floor:
+            gaps.fetch(region, keys, forest, stack[0])
+        rival = gaps.NO_KEY
+        while largest(load(keys, region)) > floor:
+            if rival == gaps.NO_KEY:
+                key = largest(load(keys, region))
+                x, y, z = gaps.find(key, region, keys, forest)
+            else:
+                key, row = rival, ~rival & NO_POINT
+                x, y, z = pos[row, 0], pos[row, 1], pos[row, 2]
+            if not start < (x, y, z)[axis] < end:
+                break
+            rival = gaps.rival_of(key, x, y, z, root, keys, forest, stack)
+            if rival == gaps.NO_KEY:
+                gaps.take(key, x, y, z, root, frozen, keys, forest, stack)
+                count += 1
+    return count

@@ -7,10 +7,11 @@ import torch
 from numba import prange
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, jit, threads
+from pcseg.ops.cpu.jit import array, jit, leaf, threads
+from pcseg.ops.cpu.lanes import first_lane
 from pcseg.ops.cpu.memory import empty, zeros
-from pcseg.ops.cpu.tiles import leaf, relu
-from pcseg.ops.cpu.vector import LANES, bit_count, if_greater, lanes_greater, load, square, store
+from pcseg.ops.cpu.tiles import relu
+from pcseg.ops.cpu.vector import LANES, if_greater, lanes_greater, load, square, store
 from pcseg.ops.dispatch import register_kernel
 from pcseg.ops.taps import TRILINEAR_FLOOR
 from pcseg.structures.point_batch import segment_of_row
@@ -67,11 +68,6 @@ def _within(x: Any, y: Any, z: Any, reach: float) -> int:
 
 
 @leaf
-def _lowest_lane(lanes: int) -> int:
-    return bit_count((lanes & -lanes) - 1)
-
-
-@leaf
 def _collect(
     near: np.ndarray,
     near_rows: np.ndarray,
@@ -86,7 +82,7 @@ def _collect(
         x, y, z = load(columns, (0, first)), load(columns, (1, first)), load(columns, (2, first))
         lanes = _within(x - cx, y - cy, z - cz, reach) & ((1 << min(LANES, cloud[1] - first)) - 1)
         while lanes:
-            row = near_rows[count] = first + _lowest_lane(lanes)
+            row = near_rows[count] = first + first_lane(lanes)
             near[0, count], near[1, count] = columns[0, row] - cx, columns[1, row] - cy
             near[2, count] = columns[2, row] - cz
             count, lanes = count + 1, lanes & (lanes - 1)
@@ -138,7 +134,7 @@ def _search(
                     store(near, (3, 0), value)
                     while lanes:
                         if entry < points.shape[1]:
-                            lane = _lowest_lane(lanes)
+                            lane = first_lane(lanes)
                             points[worker, entry] = near_rows[first + lane]
                             values[worker, entry] = near[3, lane]
                         entry, lanes = entry + 1, lanes & (lanes - 1)

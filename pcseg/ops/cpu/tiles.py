@@ -9,15 +9,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, jit
+from pcseg.ops.cpu.jit import array, leaf
 from pcseg.ops.cpu.memory import empty
 from pcseg.ops.cpu.vector import LANES, if_greater, load, splat, store
 
 BLOCK = 8  # rows summed at once in registers
-
-# Kernels that only read and write what they are given. Without reference counts, threads that
-# share an array do not fight over its counter.
-leaf = jit(_nrt=False)
 
 
 def panel_count(width: int) -> int:

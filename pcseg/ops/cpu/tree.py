@@ -10,12 +10,14 @@ import numpy as np
 from numpy import ndarray
 
 from pcseg.ops.cpu.hilbert import hilbert_order
-from pcseg.ops.cpu.jit import jit
+from pcseg.ops.cpu.jit import inline, jit
 from pcseg.ops.cpu.lanes import (
     LANES,
     equal,
     first_lane,
+    lane_count,
     largest,
+    less,
     load,
     maximum,
     minimum,
@@ -28,8 +30,10 @@ from pcseg.ops.cpu.memory import empty
 NO_POINT = 2**31 - 1  # the index in a spare lane
 INFINITE_KEY = int(np.float32(np.inf).view(np.int32)) << 32  # as `lanes.key_of` makes it
 LEAF = -1
-MIN_FILL = 8  # lanes in use, in all but the last node of a level
-MAX_DEPTH = 12
+# Lanes in use, in all but the last node of a level. Nodes above the leaves are few, and the freer
+# their cuts, the less their boxes overlap.
+MIN_POINTS, MIN_BOXES = 8, 4
+MAX_DEPTH = 16
 
 
 class Forest(NamedTuple):
@@ -54,7 +58,9 @@ class Forest(NamedTuple):
 
 def allocate(offsets: ndarray) -> Forest:
     """Room for the trees of the clouds that `offsets` (B + 1,) packs."""
-    nodes = offsets // (MIN_FILL - 1) + np.arange(len(offsets)) * MAX_DEPTH
+    nodes = (
+        offsets * MIN_BOXES // (MIN_POINTS * (MIN_BOXES - 1)) + np.arange(len(offsets)) * MAX_DEPTH
+    )
     total = int(nodes[-1])
     low, high = empty(total, 3, LANES), empty(total, 3, LANES)
     indices, child = empty(total, LANES, dtype=np.int32), np.empty(total, np.int32)
@@ -72,7 +78,7 @@ def build(forest: Forest, cloud: int, pos: ndarray, scratch: ndarray) -> None:
     while below == LEAF or count > 1:
         level, first = node, 0
         while first < count:
-            last = _cut(seams, first, count)
+            last = _cut(seams, first, count, MIN_POINTS if below == LEAF else MIN_BOXES)
             seams[node - level] = seams[first]
             child[node] = LEAF if below == LEAF else below + first
             store(indices, node, NO_POINT)
@@ -89,26 +95,37 @@ def build(forest: Forest, cloud: int, pos: ndarray, scratch: ndarray) -> None:
                     inner = below + first + lane
                     indices[node, lane] = smallest(load(indices, inner))
                     for axis in range(3):
-                        lows = load(low, 3 * inner + axis)
-                        highs = lows if child[inner] == LEAF else load(high, 3 * inner + axis)
-                        low[node, axis, lane] = smallest(minimum(lows, np.inf))
-                        high[node, axis, lane] = largest(maximum(highs, -np.inf))
+                        low[node, axis, lane], high[node, axis, lane] = span(forest, inner, axis)
             node, first = node + 1, last
         below, count = level, node - level
     roots[cloud] = node - 1
 
 
-@jit(forceinline=True)
-def _cut(seams: ndarray, first: int, count: int) -> int:
+@inline
+def _cut(seams: ndarray, first: int, count: int, least: int) -> int:
     """End the node that starts at `first` at the largest seam, so that boxes barely overlap."""
     if count - first <= LANES:
         return count
     window = load(seams[first + 1 :], 0)
-    window = where((1 << MIN_FILL - 1) - 1, -1, window)
+    window = where((1 << least - 1) - 1, -1, window)
     return first + 1 + first_lane(equal(window, largest(window)))
 
 
-@jit(forceinline=True)
+@inline
+def span(forest: Forest, node: int, axis: int) -> tuple[float, float]:
+    """Where a node's box starts and ends along an axis."""
+    lows = load(forest.low, 3 * node + axis)
+    highs = lows if forest.child[node] == LEAF else load(forest.high, 3 * node + axis)
+    return smallest(minimum(lows, np.inf)), largest(maximum(highs, -np.inf))
+
+
+@inline
+def fill(forest: Forest, node: int) -> int:
+    """How many lanes of a node are in use. They come first."""
+    return lane_count(less(load(forest.indices, node), NO_POINT))
+
+
+@inline
 def to_points(points: ndarray, node: int, x: float, y: float, z: float) -> Any:
     """Squared distances to the 16 points of `points[node]` (3, 16). NaN counts as infinite."""
     dx = load(points, 3 * node) - x
@@ -117,7 +134,7 @@ def to_points(points: ndarray, node: int, x: float, y: float, z: float) -> Any:
     return minimum(dx * dx + dy * dy + dz * dz, np.inf)
 
 
-@jit(forceinline=True)
+@inline
 def to_boxes(low: ndarray, high: ndarray, node: int, x: float, y: float, z: float) -> Any:
     """Squared distances to a node's boxes. Rounding never lifts one above a point's inside it."""
     dx = maximum(minimum(load(high, 3 * node), x), load(low, 3 * node)) - x
@@ -126,7 +143,7 @@ def to_boxes(low: ndarray, high: ndarray, node: int, x: float, y: float, z: floa
     return minimum(dx * dx + dy * dy + dz * dz, np.inf)
 
 
-@jit(forceinline=True)
+@inline
 def to_lanes(forest: Forest, node: int, x: float, y: float, z: float) -> Any:
     """Squared distances to what a node holds, points or boxes."""
     if forest.child[node] == LEAF:

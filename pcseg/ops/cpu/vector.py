@@ -105,12 +105,6 @@ def lanes_greater(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
-def bit_count(_: Any, bits: Any) -> Any:
-    """How many bits of an int64 are set."""
-    return bits(bits), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
-@intrinsic
 def square(_: Any, vector: Any) -> Any:
     """Rounded on its own, never fused with a sum, so that distances agree between backends."""
     return _lanewise((vector,), lambda builder, value: builder.fmul(value, value))
