@@ -3,6 +3,7 @@
 import csv
 from pathlib import Path
 
+from pcseg.apis import receipts
 from pcseg.errors import PcsegError
 from pcseg.io.atomic import atomic_path
 from pcseg.io.text import inert
@@ -23,6 +24,8 @@ class ClassTable:
                 rows = []
         if rows[:1] != [_HEADER] or any(len(row) != len(_HEADER) for row in rows):
             raise PcsegError(f"{path} exists, and is not as pcseg writes it. Choose another --out.")
+        if path.exists():
+            receipts.refuse_edited(path)
         self._rows = {row[0]: row for row in rows[1:]}
 
     def add(self, file: Path, name: str, confidence: float) -> None:
@@ -39,3 +42,4 @@ class ClassTable:
             temporary.open("w", newline="", encoding="utf-8") as file,
         ):
             csv.writer(file).writerows([_HEADER, *self._rows.values()])
+        receipts.record(self.path)

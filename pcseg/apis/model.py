@@ -33,8 +33,7 @@ def init_model(
         used, metainfo = trained.settings("model"), trained.metainfo
         for note in unused_settings(cfg, used, "model") if cfg else ():
             print_log(note, "current", logging.WARNING)
-        model = build_model(used["model"], metainfo)
-        trained.load_into(model)
+        model = trained.model()
     elif cfg is not None:
         key = "test_dataloader.dataset" if "test_dataloader" in cfg else "train_dataloader.dataset"
         require(cfg, "model", key)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pcseg import io
+from pcseg.apis import receipts
 from pcseg.apis.class_table import ClassTable
 from pcseg.apis.outputs import input_files, output_paths, refuse_inputs
 from pcseg.apis.predictor import Labels, Predictor
@@ -61,6 +62,8 @@ def predict(
         if earlier and (lost := [name for name, _ in earlier - _checksums(cloud)]):
             held = "another cloud" if _POINTS in lost else f"a '{min(lost)}' that {path} does not"
             raise PcsegError(f"{targets[path]} holds {held}. Choose another --out.")
+        if earlier:
+            receipts.refuse_edited(targets[path])
         return cloud, predictor.prepare(cloud, path, category)
 
     errors = []
@@ -100,6 +103,7 @@ def _write(target: Path, cloud: PointCloud, labels: Labels, las_classification: 
     if las_classification and suffix in _LAS:
         cloud.fields["classification"] = prediction
     io.write(target, cloud)
+    receipts.record(target)
 
 
 def _earlier_output(target: Path, predictor: Predictor) -> set[tuple[str, int]]:

@@ -13,7 +13,7 @@ from pcseg import io
 from pcseg.datasets.columns import named
 from pcseg.datasets.geometry import check_positive
 from pcseg.datasets.views import Views, WayBack
-from pcseg.engine import Checkpoint, build_model, choose_device
+from pcseg.engine import Checkpoint, choose_device
 from pcseg.errors import PcsegError
 from pcseg.evaluation import score_sample
 from pcseg.io.columns import Source, default_names, to_cloud
@@ -69,9 +69,7 @@ class Predictor:
         self.dataset = DATASETS.build(options)
         self.task, self.classes = trained.metainfo["task"], trained.metainfo["classes"]
         self.categories: list[str] = trained.metainfo["categories"] or []
-        self.model = build_model(trained.settings("model")["model"], trained.metainfo)
-        trained.load_into(self.model)
-        self.model.to(choose_device(device)).eval()
+        self.model = trained.model().to(choose_device(device)).eval()
 
         codes = self.classes if self.task == "classification" else list(self.dataset.codes)
         if any(isinstance(code, str) for code in codes):

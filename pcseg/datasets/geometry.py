@@ -19,6 +19,17 @@ def check_positive(**options: float | None) -> None:
             raise PcsegError(f"{name} must be a positive number, not {value!r}.")
 
 
+def refuse_degrees(pos: np.ndarray, name: str) -> None:
+    """In longitude and latitude, a scene of finite points is a needle away from the origin."""
+    low, high = np.quantile(pos[:: len(pos) // 10_000 + 1], [0.01, 0.99], axis=0)
+    width, height = (high - low)[:2].max(), (high - low)[2]
+    if 0 < 100 * width < height and 10 * width < abs(low[:2]).max() <= 360:
+        raise PcsegError(
+            f"{name} is {width:.2g} wide and {height:.3g} high: x and y seem to be degrees. "
+            "All three axes need one unit: project the scans first, for instance to UTM."
+        )
+
+
 def rotation(axis: str, angle: float) -> np.ndarray:
     """(3, 3) A right-handed turn by `angle` radians."""
     i = axis_index(axis)

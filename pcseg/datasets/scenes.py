@@ -11,7 +11,7 @@ import numpy as np
 from pcseg.datasets.base import PointDataset, stored_entry, warn
 from pcseg.datasets.cache import Record, Store, cached
 from pcseg.datasets.feeder import apply
-from pcseg.datasets.geometry import check_positive, rotation
+from pcseg.datasets.geometry import check_positive, refuse_degrees, rotation
 from pcseg.datasets.grid import Grid, build_grid
 from pcseg.datasets.views import Views, WayBack, finite_part
 from pcseg.errors import PcsegError
@@ -84,6 +84,7 @@ class SceneDataset(PointDataset):
 
     def sample_of(self, cloud: PointCloud, name: str, category: int | None = None) -> Sample:
         finite, points = finite_part(cloud, name)
+        refuse_degrees(finite.pos, name)
         grid, (members, starts) = self._grid_of(self.inputs(finite, name), name)
         self._warn_if_sparse(grid, name)
         if len(grid.cloud) < SPARSE < len(finite) / SPARSE:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from pcseg import registry
+from pcseg.engine.building import build_model
 from pcseg.engine.checks import dicts_in
 from pcseg.engine.config import Settings, plain
 from pcseg.errors import PcsegError
@@ -85,6 +86,12 @@ class Checkpoint:
         training = self.settings("train_dataloader")["train_dataloader"]["dataset"]
         kept = {key: value for key, value in training.items() if key not in ("augment", "holdout")}
         return kept | {"test_mode": True}
+
+    def model(self) -> nn.Module:
+        """The trained model, on the CPU."""
+        model = build_model(self.settings("model")["model"], self.metainfo)
+        self.load_into(model)
+        return model
 
     def load_into(self, model: nn.Module) -> None:
         """Give `model` these weights, all of which must fit."""

@@ -100,7 +100,7 @@ def test_commands_run(page, reader, monkeypatch):
     for line in [*BEFORE.get(page, ()), *commands_of(page)]:
         run(line)
     assert [pattern for pattern in AFTER.get(page, ()) if not any(reader.glob(pattern))] == []
-    for labelled in reader.glob("labelled/*"):
+    for labelled in reader.glob("labelled/[!.]*"):
         assert set(read(labelled).fields["prediction"]) <= {0, 2, 6, 65}
 
 

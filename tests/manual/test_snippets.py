@@ -17,6 +17,14 @@ from pcseg.registry import DATASETS
 from tests.apis.own.data import cloud_of, save, trained, yard
 from tests.manual.pages import PAGES, blocks
 
+# What holds of the variables that a page leaves. The other pages have tests of their own.
+OUTCOMES = {
+    "docs/models.md": lambda v: v["conv"](v["points"], v["centres"]).isfinite().all(),
+    "docs/ops.md": lambda v: v["local"].shape == (75, 16, 3) and v["local"].norm(dim=2).max() < 0.2,
+    "docs/plugins.md": lambda v: v["model"].head.classifier.in_features == 2 * 32,
+    "docs/python.md": lambda v: all(p.grad is not None for p in v["model"].parameters()),
+    "docs/training.md": lambda v: set(v["prediction"].label.tolist()) <= set(v["model"].parts[0]),
+}
 WITH_OWN_TEST = {"docs/configs.md", "docs/datasets.md", "docs/formats.md", "docs/own-data.md"}
 
 
@@ -30,7 +38,7 @@ def run(page, **known):
     "page", [page for page in PAGES if blocks(page, "python") and page not in WITH_OWN_TEST]
 )
 def test_snippets_run(page, reader):
-    assert [name for name in run(page) if not name.startswith("__")]
+    assert OUTCOMES[page](run(page))
 
 
 def test_formats(reader):

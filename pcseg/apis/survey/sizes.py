@@ -7,6 +7,7 @@ import numpy as np
 
 from pcseg.apis.survey.inputs import errors_given
 from pcseg.apis.survey.scans import Scan
+from pcseg.datasets.geometry import refuse_degrees
 from pcseg.errors import PcsegError
 
 BLOCK = 48  # voxels to a block's side
@@ -41,23 +42,12 @@ def measure(scans: Sequence[Scan], columns: Sequence[str], up_axis: str) -> Size
     """The medians over some of the scans. Voxels are as fine as spacing and block allow."""
     some = scans[:: -(-len(scans) // _MOST_FILES)]
     for scan in some:
-        _refuse_degrees(scan)
+        refuse_degrees(scan.sample.pos, str(scan.path))
     sizes = [_measure(scan.read(columns).pos, "xyz".index(up_axis)) for scan in some]
     spacing, height, voxel = (float(f"{value:.2g}") for value in np.median(sizes, axis=0))
     if not voxel:
         raise PcsegError(f"The points of {some[0].path} all lie in one place.")
     return Sizes(spacing, height, voxel)
-
-
-def _refuse_degrees(scan: Scan) -> None:
-    """In longitude and latitude, a scene is a needle that stands away from the origin."""
-    low, high = np.quantile(scan.sample.pos, [0.01, 0.99], axis=0)
-    width, height = (high - low)[:2].max(), (high - low)[2]
-    if 0 < 100 * width < height and 10 * width < abs(low[:2]).max() <= 360:
-        raise PcsegError(
-            f"{scan.path} is {width:.2g} wide and {height:.3g} high: x and y seem to be degrees. "
-            "All three axes need one unit: project the scans first, for instance to UTM."
-        )
 
 
 def _measure(pos: np.ndarray, up: int) -> Sizes:

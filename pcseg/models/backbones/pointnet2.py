@@ -60,6 +60,7 @@ class SetAbstraction(nn.Module):
             raise PcsegError(f"{len(grouper)} groupers were given {len(widths)} lists of widths.")
         self.sampler = OPS.build(sampler)
         self.groupers = [OPS.build(config) for config in grouper]
+        self.largest = max(reversed(range(len(grouper))), key=lambda i: _extent(self.groupers[i]))
         self.mlps = nn.ModuleList(GroupMLP(in_channels, scale, bricks) for scale in widths)
         self.out_channels = sum(scale[-1] for scale in widths)
 
@@ -70,9 +71,8 @@ class SetAbstraction(nn.Module):
             for grouper in self.groupers
         ]
         pooled = [mlp(points.feat, groups) for mlp, groups in zip(self.mlps, scales, strict=True)]
-        largest = max(reversed(range(len(scales))), key=lambda i: _extent(self.groupers[i]))
         feat = torch.cat(pooled, 1) if len(pooled) > 1 else pooled[0]
-        return centres.replace(feat=feat, group_mean=_mean_of_members(scales[largest]))
+        return centres.replace(feat=feat, group_mean=_mean_of_members(scales[self.largest]))
 
 
 def _extent(grouper: Any) -> tuple[float, int]:

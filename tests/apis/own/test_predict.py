@@ -115,7 +115,7 @@ def test_bad_files_are_named_and_the_rest_are_labelled(scene_run, tmp_path, caps
     names = ["cut.ply", "five.txt", "bare.ply", "gone.las", "good.ply"]
     inputs = [str(tmp_path / name) for name in names]
     assert main(["predict", str(scene_run), *inputs, "--out", str(tmp_path / "out")]) == 1
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["good.ply"]
+    assert [path.name for path in (tmp_path / "out").glob("[!.]*")] == ["good.ply"]
     title, cut, five, bare, gone = capsys.readouterr().err.strip().splitlines()[-5:]
     assert "4 of 5" in title and "cut.ply: the file is truncated" in cut and "gone.las" in gone
     assert "five.txt has 5 columns, but 7 are expected" in five
@@ -189,6 +189,11 @@ def test_a_classifier_keeps_earlier_rows_and_refuses_another_table(class_run, tm
     predict(class_run, save(one, shape(7, False, None)), table.parent)
     rows = list(csv.reader(table.read_text().splitlines()))
     assert [row[:2] for row in rows[1:]] == [[str(one), "train"], [str(two), "'=ball"]]
+    corrected = table.read_bytes().replace(b",train,", b",rod,")
+    table.write_bytes(corrected)
+    with pytest.raises(PcsegError, match=r"predictions\.csv may hold corrections"):
+        predict(class_run, one, table.parent)
+    assert table.read_bytes() == corrected
     for own in (b"id,price\n1,2\n", b"file,prediction,confidence\na,b,1,checked\n", b"\xff\xfe"):
         table.write_bytes(own)
         with pytest.raises(PcsegError, match=r"predictions\.csv exists"):
@@ -208,3 +213,23 @@ def test_an_output_is_replaced_until_its_fields_are_corrected(scene_run, tmp_pat
     with pytest.raises(PcsegError, match="holds a 'classification' that"):
         predict(scene_run, path, output.parent)
     assert output.read_bytes() == before
+
+
+@pytest.mark.parametrize("suffix", ["ply", "csv", "laz"])
+def test_a_corrected_prediction_is_kept(scene_run, tmp_path, suffix):
+    path = save(tmp_path / f"a.{suffix}", cloud_of(NEW, None))
+    corrected = read(output := predict(scene_run, path, tmp_path / "out")[path])
+    corrected.fields["prediction"] = np.r_[9, corrected.fields["prediction"][1:]].astype(np.int32)
+    before = save(output, corrected).read_bytes()
+    with pytest.raises(PcsegError, match="may hold corrections"):
+        predict(scene_run, path, output.parent)
+    assert output.read_bytes() == before
+    output.unlink()
+    assert predict(scene_run, path, output.parent) == {path: output}
+
+
+def test_longitude_and_latitude_are_refused(predictor):
+    table = NEW.copy()
+    table[:, :2] = table[:, :2] / 111_000 + [8.5, 47.3]
+    with pytest.raises(PcsegError, match="seem to be degrees"):
+        predictor(table)
