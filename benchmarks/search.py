@@ -2,9 +2,10 @@
 
     python benchmarks/search.py [SCAN ...]
 
-The scans are laid side by side along x; without any, rooms are generated. A cloud is the points
-nearest to some place, so the density is the same at every size. A time is the mean over several
-places, since one small cloud may be a bare wall. Each peer is timed in its fastest setting.
+The scans are laid out in rows, like the rooms of a floor; without any, rooms are generated. A cloud
+is the points nearest to some place, so the density is the same at every size. A time is the mean
+over several places, since one small cloud may be a bare wall. Each peer is timed in the fastest of
+several settings.
 """
 
 import argparse
@@ -25,7 +26,7 @@ from pcseg.io import read
 SIZES = (2_000, 10_000, 100_000, 1_000_000)
 SHARE = 0.25  # of the points are sampled, and serve as centres
 KNN_K, BALL_K = 16, 32
-PLACES, ROUNDS = 8, 6
+PLACES, ROUNDS = 8, 5
 Call = Callable[[], object]
 
 
@@ -43,11 +44,15 @@ def generated_rooms(count: int) -> Iterator[np.ndarray]:
 
 
 def side_by_side(scans: Iterable[np.ndarray]) -> np.ndarray:
-    """(N, 3) float32, with each scan starting along x where the last one ends."""
-    placed, edge = [], 0.0
-    for scan in scans:
-        placed.append(scan - scan.min(0) + [edge, 0, 0])
-        edge = placed[-1][:, 0].max()
+    """(N, 3) float32, with the scans in about as many rows as each row has scans."""
+    placed = [scan - scan.min(0) for scan in scans]
+    per_row, y = math.ceil(math.sqrt(len(placed))), 0.0
+    for first in range(0, len(placed), per_row):
+        row, x = placed[first : first + per_row], 0.0
+        for scan in row:
+            scan += [x, y, 0]
+            x = scan[:, 0].max()
+        y = max(scan[:, 1].max() for scan in row)
     return np.concatenate(placed).astype(np.float32)
 
 
@@ -77,18 +82,18 @@ def contests(pos: np.ndarray) -> dict[str, list[Call]]:
     sample = partial(ops.farthest_point_sample, *points, torch.tensor([0, count]))
     centres = pos[sample().numpy()]
     search = *points, torch.from_numpy(centres), torch.tensor([0, count])
-    radius = float(np.median(cKDTree(pos).query(centres[:500], BALL_K)[0][:, -1]))
+    radius = float(np.median(cKDTree(pos).query(centres[:: count // 500 + 1], BALL_K)[0][:, -1]))
 
     def with_tree(method: str, *args: float, **options: float) -> list[Call]:
-        def call(tidy: bool) -> object:
-            tree = cKDTree(pos, balanced_tree=tidy, compact_nodes=tidy)
+        def call(tidy: bool, leaf: int) -> object:
+            tree = cKDTree(pos, leaf, balanced_tree=tidy, compact_nodes=tidy)
             return getattr(tree, method)(centres, *args, workers=workers, **options)
 
-        return [partial(call, tidy) for tidy in (True, False)]
+        return [partial(call, *setting) for setting in [(True, 16), (False, 16), (False, 48)]]
 
     height = round(math.log2(len(pos)) / 2)
     buckets = partial(fpsample.bucket_fps_kdline_sampling, pos, count, start_idx=0)
-    samplers: list[Call] = [partial(buckets, h) for h in range(height - 2, height + 1)]
+    samplers: list[Call] = [partial(buckets, h) for h in range(height - 2, height + 2)]
     samplers.append(partial(fpsample.bucket_fps_kdtree_sampling, pos, count, start_idx=0))
     if len(pos) <= 10_000:
         samplers.append(partial(fpsample.fps_sampling, pos, count, start_idx=0))
@@ -103,23 +108,39 @@ def contests(pos: np.ndarray) -> dict[str, list[Call]]:
     }
 
 
+def on_one_thread(calls: Sequence[Call]) -> float:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        return seconds(calls)
+    finally:
+        torch.set_num_threads(threads)
+
+
 def table(scene: np.ndarray, sizes: Iterable[int]) -> Iterator[str]:
     """The lines of a Markdown table. Growth is our time's factor per tenfold rise in points."""
-    yield "| Op | Points | pcseg, ms | Peer, ms | Speed-up | Growth |"
-    yield "|---|--:|--:|--:|--:|--:|"
+    yield "| Op | Points | pcseg, ms | Peer, ms | Speed-up | Growth | Growth on one thread |"
+    yield "|---|--:|--:|--:|--:|--:|--:|"
     cases = {size: list(map(contests, clouds_of(scene, size))) for size in sorted(sizes)}
     for op in cases[min(cases)][0]:
-        calls = {size: list(zip(*(c[op] for c in cases[size]), strict=True)) for size in cases}
-        ours = dict.fromkeys(cases, math.inf)
-        for _ in range(ROUNDS):  # the sizes take turns, so that a busy spell slows them alike
-            for size in cases:
-                ours[size] = min(ours[size], seconds(calls[size][0]))
+        timers = {}
+        for size, places in cases.items():
+            ours, *peers = zip(*(place[op] for place in places), strict=True)
+            peer = min(peers, key=lambda calls: seconds(calls, 0.02))
+            timers[size] = [(seconds, ours), (on_one_thread, ours), (seconds, peer)]
+        # All take turns, so that a busy spell slows them alike.
+        rounds = [
+            [[timer(calls) for timer, calls in timers[size]] for size in cases]
+            for _ in range(ROUNDS)
+        ]
+        best = dict(zip(cases, np.min(rounds, axis=0) * 1e3, strict=True))
         for smaller, size in itertools.pairwise([0, *cases]):
-            theirs, growth = min(map(seconds, calls[size][1:])), ""
+            own, _, theirs = best[size]
+            growth = " | "
             if smaller:
-                growth = f"{(ours[size] / ours[smaller]) ** (1 / math.log10(size / smaller)):.1f}"
-            times = f"{ours[size] * 1e3:.2f} | {theirs * 1e3:.2f} | {theirs / ours[size]:.1f}"
-            yield f"| {op} | {size:,} | {times} | {growth} |"
+                factors = (best[size] / best[smaller]) ** (1 / math.log10(size / smaller))
+                growth = f"{factors[0]:.1f} | {factors[1]:.1f}"
+            yield f"| {op} | {size:,} | {own:.2f} | {theirs:.2f} | {theirs / own:.1f} | {growth} |"
 
 
 def main() -> None:

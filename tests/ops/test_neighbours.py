@@ -5,6 +5,7 @@ from scipy.spatial import cKDTree
 
 from pcseg import ops
 from pcseg.errors import PcsegError
+from pcseg.ops.cpu import tree
 from pcseg.ops.selfcheck import Example
 from pcseg.structures.point_batch import offsets_of
 from tests.ops.clouds import CLOUDS, RADIUS, assert_matches_reference, make_case, noise, spans
@@ -75,13 +76,15 @@ def test_a_scene_matches_scipy(device, threads):
     # On a grid of 1 / 256, float32 is exact, and so agrees with SciPy's doubles.
     pos = (noise(60_000, 3) * torch.tensor([256, 256, 8])).round() / 256
     pos[7] = 1e9
-    centres, tree = pos[::20], cKDTree(pos)
+    centres, theirs = pos[::20], cKDTree(pos)
     case = pos.to(device), offsets_of([len(pos)]), centres.to(device), offsets_of([len(centres)])
     distances = (pos[ops.knn(*case, 16).rows.cpu()] - centres[:, None]).double().norm(dim=2)
-    np.testing.assert_allclose(distances, tree.query(centres, 16)[0], rtol=1e-12)
+    np.testing.assert_allclose(distances, theirs.query(centres, 16)[0], rtol=1e-12)
     rows, found = ops.ball_query(*case, 0.07, 24)
     balls = [row[:count] for row, count in zip(rows.tolist(), found.tolist(), strict=True)]
-    assert balls == [ball[:24] for ball in tree.query_ball_point(centres, 0.07, return_sorted=True)]
+    assert balls == [
+        ball[:24] for ball in theirs.query_ball_point(centres, 0.07, return_sorted=True)
+    ]
 
 
 def test_half_positions_are_searched_in_float32():
@@ -115,3 +118,12 @@ def test_double_positions_keep_their_precision():
 def test_bad_arguments(change, message):
     with pytest.raises(PcsegError, match=message):
         ops.ball_query(**{**make_case("tiny")._asdict(), "radius": 1, "k": 2, **change})
+
+
+def test_no_data_values_leave_the_tree_tight():
+    pos = np.random.default_rng(0).random((20_000, 3), np.float32)
+    pos[:2, 0] = 3.4e38, -3.4e38
+    forest = tree.allocate(np.array([0, len(pos)]))
+    tree.build(forest, 0, pos, np.empty(2 * len(pos), np.int64))
+    leaves = forest.low[: len(pos) // 16, 1]
+    assert np.median(np.nanmax(leaves, 1) - np.nanmin(leaves, 1)) < 0.15  # 0.8 in no order

@@ -10,6 +10,7 @@ BITS = 10  # per axis
 CELLS = 1 << BITS
 CROWDED = 32  # points in one cell
 CHUNK = 512
+HALF = np.float32(0.5)
 
 
 @jit
@@ -53,6 +54,8 @@ def _encode(pos: ndarray, rows: ndarray, pairs: ndarray) -> None:
             value = pos[np.uint32(row), axis]
             if not low[axis] <= value <= high[axis] and abs(value) < np.inf:
                 low[axis], high[axis] = min(low[axis], value), max(high[axis], value)
+    for axis in range(3):  # halves, since no-data values of both signs would overflow a difference
+        low[axis], high[axis] = low[axis] * HALF, high[axis] * HALF
     extent = max(high[0] - low[0], high[1] - low[1], high[2] - low[2])
     scale = np.float32((CELLS - 1) / extent)
     cells = np.empty((3, CHUNK), np.int32)
@@ -60,8 +63,8 @@ def _encode(pos: ndarray, rows: ndarray, pairs: ndarray) -> None:
         some, out = rows[first : first + CHUNK], pairs[first : first + CHUNK]
         for i in range(len(some)):
             for axis in range(3):
-                scaled = (pos[np.uint32(some[i]), axis] - low[axis]) * scale
-                cells[axis, i] = np.int32(scaled if scaled < CELLS else np.float32(0))  # or NaN
+                scaled = (pos[np.uint32(some[i]), axis] * HALF - low[axis]) * scale
+                cells[axis, i] = np.int32(scaled if 0 <= scaled < CELLS else np.float32(0))
         # With the bits outermost, the steps of one cell do not wait for each other.
         for bit in range(BITS - 1, 0, -1):
             _turn(cells, len(some), 1 << bit)

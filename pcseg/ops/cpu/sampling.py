@@ -23,6 +23,7 @@ from pcseg.ops.cpu.tree import MAX_DEPTH, NO_POINT, Forest
 from pcseg.ops.dispatch import register_kernel
 
 REGION = 30_000  # points that fit the cache
+BUSY = 16  # samples from a region in one round, after which it is worth reading whole
 SLAB = 3  # a thread's least share of a cloud's length, in regions
 ANYWHERE = (0, -np.inf, np.inf)
 
@@ -114,10 +115,11 @@ def _slabs(parts: int, regions: ndarray, forest: Forest) -> tuple[ndarray, ndarr
     low = np.fmin.reduce(forest.low[regions], 2).astype(np.float64)
     high = np.fmax.reduce(forest.high[regions], 2).astype(np.float64)
     with np.errstate(all="ignore"):  # boxes may be infinite
-        lengths = high.max(0) - low.min(0)
+        # Twice the middle half, which an outlier's region does not stretch.
+        lengths = np.ptp(np.quantile(np.nan_to_num(low + high), [0.25, 0.75], axis=0), axis=0)
         axis = int(lengths.argmax())
         low, high = low[:, axis], high[:, axis]
-        room = np.nan_to_num(lengths[axis] / (SLAB * np.median(high - low)))
+        room = np.nan_to_num((1 + lengths[axis] / np.median(high - low)) / SLAB)
         order = np.argsort(low + high)
     parts = int(np.clip(room, 1, parts))
     edges = np.arange(parts + 1) * len(regions) // parts
@@ -205,9 +207,7 @@ def _take_above(
     pos, stack = sampling.pos[sampling.offsets[cloud] :], np.empty((MAX_DEPTH, 2), np.int64)
     count = 0
     for region in regions:
-        if largest(load(keys, region)) > floor:
-            gaps.fetch(region, keys, forest, stack[0])
-        rival = gaps.NO_KEY
+        rival, busy = gaps.NO_KEY, count + BUSY
         while largest(load(keys, region)) > floor:
             if rival == gaps.NO_KEY:
                 key = largest(load(keys, region))
@@ -221,4 +221,6 @@ def _take_above(
             if rival == gaps.NO_KEY:
                 gaps.take(key, x, y, z, root, frozen, keys, forest, stack)
                 count += 1
+                if count == busy:
+                    gaps.fetch(region, keys, forest, stack[0])
     return count

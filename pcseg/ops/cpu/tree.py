@@ -58,9 +58,9 @@ class Forest(NamedTuple):
 
 def allocate(offsets: ndarray) -> Forest:
     """Room for the trees of the clouds that `offsets` (B + 1,) packs."""
-    nodes = (
-        offsets * MIN_BOXES // (MIN_POINTS * (MIN_BOXES - 1)) + np.arange(len(offsets)) * MAX_DEPTH
-    )
+    # The leaves, a geometric series of levels above them, and a last, short node on each level.
+    filled = offsets * MIN_BOXES // (MIN_POINTS * (MIN_BOXES - 1))
+    nodes = filled + np.arange(len(offsets)) * MAX_DEPTH
     total = int(nodes[-1])
     low, high = empty(total, 3, LANES), empty(total, 3, LANES)
     indices, child = empty(total, LANES, dtype=np.int32), np.empty(total, np.int32)
