@@ -88,6 +88,13 @@ def test_the_fast_recipe_trains_all_models_of_a_dataset_alike():
     assert recipes.keys() == {*SMALL, "DemoShapes"}
 
 
+@pytest.mark.parametrize(("recipe", "batch"), [(None, 4 * 32), ("fast", 16)])
+def test_the_rate_of_interpcnns_segmenter_scales_from_the_batch_that_it_suits(recipe, batch):
+    flags = TrainFlags(recipe=recipe, auto_scale_lr=True)
+    cfg = new_run(load_config(shipped("interpcnn/interpcnn_shapenet")), flags)
+    assert cfg["auto_scale_lr"] == dict(enable=True, base_batch_size=batch)
+
+
 def kernels(model):
     """The taps, length, interpolation, normalisation and learning of each InterpConv."""
     return [
@@ -123,6 +130,7 @@ ABLATIONS = {
     "interpcnn/ablations/size_3_5_modelnet40": dict(taps=[27] * 3 + [125] * 3),
     "interpcnn/ablations/size_5_3_modelnet40": dict(taps=[125] * 3 + [27] * 3),
     "srn/ablations/pn2_modelnet40": dict(geometry=[], location=[], fuse=[]),
+    "srn/ablations/pn2_shapenet": dict(geometry=[], location=[], fuse=[]),
     "srn/ablations/srn_geo_res_modelnet40": dict(location=[False] * 2),
     "srn/ablations/srn_loc_res_modelnet40": dict(geometry=[False] * 2),
     "srn/ablations/srn_geo_concat_modelnet40": dict(location=[False] * 2, fuse=["concat"] * 2),

@@ -6,6 +6,7 @@ _base_ = [
     "../_base_/schedules/fast_part.py",
     "../_base_/default_runtime.py",
 ]
+auto_scale_lr = dict(base_batch_size=4 * 32)
 train_dataloader = dict(
     batch_size=32,
     dataset=dict(

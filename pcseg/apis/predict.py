@@ -20,7 +20,7 @@ from pcseg.datasets.overlap import Sketch
 from pcseg.errors import PcsegError
 from pcseg.io.columns import AXES
 from pcseg.structures import PointCloud, Sample
-from pcseg.tables import printable
+from pcseg.terminal import printable
 
 T = TypeVar("T")
 _ADDED = ("prediction", "confidence")

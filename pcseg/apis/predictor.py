@@ -19,7 +19,7 @@ from pcseg.evaluation import score_sample
 from pcseg.io.columns import Source, default_names, to_cloud
 from pcseg.registry import DATASETS
 from pcseg.structures import PointCloud, Sample
-from pcseg.tables import printable
+from pcseg.terminal import printable
 
 _WORKING_BYTES = 160  # per point, for the copies and indices that tiling takes
 

@@ -161,7 +161,8 @@ class PointDataset(Dataset):
     def protocol(self) -> str:
         """How a score on this dataset comes about, and why it may not be the benchmark's."""
         share = f" ({self.holdout * 100:g}% held out)" if self.held_out else ""
-        scored = f"{type(self).__name__} {self.split}{share}, {len(self.items):,} {self.NOUN}"
+        noun = self.NOUN.removesuffix("s") if len(self.items) == 1 else self.NOUN
+        scored = f"{type(self).__name__} {self.split}{share}, {len(self.items):,} {noun}"
         return " ".join([f"{scored}: {self.coverage()}.", *self.caveats])
 
     def present(self, listed: Sequence[Sequence[Path]]) -> list[Sequence[Path]]:

@@ -115,6 +115,8 @@ def _with_recipe(cfg: Settings, name: str) -> Settings:
     changes = dict(recipes[name])
     if schedule := changes.pop("schedule", None):
         cfg = {key: value for key, value in cfg.items() if key not in SCHEDULE_KEYS}
+        # The batch size that suited the old rate goes with it.
+        cfg["auto_scale_lr"] = {"enable": lookup(cfg, "auto_scale_lr.enable")}
         cfg = merge(cfg, read_config(schedule))
     return merge(cfg, changes)
 

@@ -99,7 +99,9 @@ def score_checkpoint(
 def unused_settings(written: Settings, used: Settings, *keys: str) -> list[str]:
     """A line for each setting under `keys` in which a checkpoint overrules a config."""
     return [
-        f"{where} is {_brief(new)} as in the checkpoint, not {_brief(old)} as in the config."
+        f"Using the data in {new}, as in training."
+        if where.endswith(".data_root")
+        else f"{where} is {_brief(new)} as in the checkpoint, not {_brief(old)} as in the config."
         for key in keys
         for where, old, new in differences(lookup(written, key), lookup(used, key), key)
     ]

@@ -1,6 +1,7 @@
 """A training run, from a config to checkpoints."""
 
 import contextlib
+import shlex
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -62,6 +63,10 @@ def run_training(config: str | Path, flags: TrainFlags | None = None) -> Path:
             if cfg["test_after_training"]:
                 last = folder / f"epoch_{runner.epoch}.pth"
                 score_checkpoint(cfg, _as_saved(runner.bare_model, last), last, device)
+            elif cfg.get("test_dataloader"):
+                runner.logger.info(
+                    f"Next: {shlex.join(['pcseg', 'test', str(config), str(folder)])}"
+                )
     return folder
 
 

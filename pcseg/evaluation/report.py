@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pcseg.io.atomic import atomic_path
-from pcseg.tables import table
+from pcseg.terminal import table
 
 _TITLES = {
     "instance_miou": "instance mIoU",

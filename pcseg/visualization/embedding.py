@@ -21,6 +21,7 @@ def draw_embedding(
         axes.scatter(
             xy[:, 0], xy[:, 1], s=np.clip(30_000 / len(xy), 6, 70), c=colours, linewidths=0
         )
+        axes.margins(0.1)  # room for the names
         outline = [withStroke(linewidth=3, foreground="white")]
         for kind in np.unique(kinds):
             own = xy[kinds == kind]

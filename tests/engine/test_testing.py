@@ -93,10 +93,10 @@ def test_the_data_is_the_configs_if_it_exists_and_else_the_runs(tmp_path, capsys
     config = toy_config(tmp_path / "run.py", dataset=dict(data_root="default"))
     pcseg("train", config, "--data-root", "given", "--epochs", 1)
     assert run_test(config, "run", ScoreFlags(device="cpu")).scores["oa"] > 0
-    assert "given' as in the checkpoint" in capsys.readouterr().out
+    assert "given, as in training" in capsys.readouterr().out
     (tmp_path / "default").mkdir()
     pcseg("test", config, "run")
-    assert "as in the checkpoint" not in capsys.readouterr().out
+    assert "as in training" not in capsys.readouterr().out
     assert len(list(tmp_path.glob("run/metrics_*.json"))) == 2
 
 

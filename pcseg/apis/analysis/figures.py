@@ -63,7 +63,9 @@ def draw_relations(path: Path, model: Any, dataset: Any, indices: Sequence[int])
             title = f"{strengths[i, j] / strengths.mean():.2f} times the mean"
             panels.append(Panel(title, pos, colours))
         rows.append(panels)
-    draw_gallery(path, "The last SRN's strongest relations, from blue to orange", rows)
+    draw_gallery(
+        path, "The last SRN's strongest relations, of the blue region with the orange one", rows
+    )
 
 
 def strongest_pairs(

@@ -1,5 +1,7 @@
 """Fill in a results table, or S3DIS's six folds."""
 
+import functools
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from mmengine.dist import is_main_process
 
-from pcseg.apis.experiments.runs import Result, Run, Step
+from pcseg.apis.experiments.runs import Result, Run, Step, seeds_in
 from pcseg.apis.experiments.tables import Row, Table
 from pcseg.apis.experiments.writing import Line, write_table
 from pcseg.engine import TrainFlags, load_config
@@ -31,7 +33,8 @@ def reproduce(
     Args:
         flags: For every run. `work_dir` gets the table, and the runs under `runs/`.
         roots: The data folder of each type of dataset. None is the type of a table that has one.
-        rows: Those to run: by default, all whose data is there. Finished rows are always shown.
+        rows: Those to run: by default, all whose data is there. The table also shows the other
+            rows and seeds that were run with the same flags.
     """
     for row_name in rows or ():
         check_choice(f"row of {name}", row_name, table.rows)
@@ -41,36 +44,44 @@ def reproduce(
     flags = replace(flags, recipe=flags.recipe or table.recipe)
     root_of = _roots_by_config(table, roots or {}, rows)
 
+    @functools.cache
     def run_of(config: str, seed: int) -> Run:
         own = replace(flags, seed=seed, data_root=root_of[config])
         return Run(config, own, path.parent / "runs")
 
+    def lines_of(seeds: Sequence[int]) -> list[Line]:
+        lines = []
+        for (row_name, row), points in itertools.product(table.rows.items(), table.num_points):
+            own = () if row_name in lacking else seeds[:1] if row.kind == "cost" else seeds
+            target = run_of(row.target or row.config, 0)
+            steps = {seed: _steps(row, run_of(row.config, seed), target, points) for seed in own}
+            lines.append(Line(row_name, row, points, run_of(row.config, 0), steps))
+        return lines
+
+    def write() -> None:
+        """With every seed in the folder, which other processes may be adding to."""
+        seeds = sorted({*table.seeds, *seeds_in(path.parent / "runs")})
+        write_table(path, table, lines_of(seeds), flags)
+
     dist_cfg = run_of(next(iter(root_of)), 0).settings["env_cfg"]["dist_cfg"]
     with process_group(flags.launcher, flags.device, dist_cfg):
         # Every row is planned first, so that a bad setting or file stops it before any training.
-        lines, lacking = [], {}
-        for row_name, row in table.rows.items():
-            if lack := _lacking_data(row, [run_of(config, 0) for config in _configs_of([row])]):
-                lacking[row_name] = lack
-            seeds = () if lack else table.seeds[:1] if row.kind == "cost" else table.seeds
-            runs = {seed: run_of(row.config, seed) for seed in seeds}
-            for points in table.num_points:
-                steps = {
-                    seed: _steps(row, run, run_of(row.target or row.config, 0), points)
-                    for seed, run in runs.items()
-                }
-                lines.append(Line(row_name, row, points, run_of(row.config, 0), steps))
-        wanted = table.rows if rows is None else rows
-        missing = [lacking[row_name] for row_name in wanted if row_name in lacking]
-        if missing and (rows or len(missing) == len(wanted)):
+        lacking = {
+            row_name: lack
+            for row_name, row in table.rows.items()
+            if (lack := _lacking_data(row, [run_of(config, 0) for config in _configs_of([row])]))
+        }
+        lines, wanted = lines_of(table.seeds), table.rows if rows is None else rows
+        missing = [lacking[row_name] for row_name in rows or table.rows if row_name in lacking]
+        if missing and (rows or len(missing) == len(table.rows)):
             raise PcsegError(missing[0])
 
-        write_table(path, table, lines, flags)
+        write()
         for seed in table.seeds:  # each row gets one seed before any gets two
             for line in lines:
                 for step in line.steps.get(seed, ()) if line.name in wanted else ():
                     step.complete()
-                    write_table(path, table, lines, flags)
+                    write()
         if is_main_process():
             print(path.read_text("utf-8"), *dict.fromkeys(missing), f"Saved as {path}.", sep="\n")
     return path

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import re
 import zlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -168,6 +169,12 @@ class Run:
 
     def _hardware(self) -> str:
         return describe_hardware(choose_device(self.flags.device))
+
+
+def seeds_in(home: Path) -> set[int]:
+    """The seeds in the names of the runs' folders."""
+    matches = (re.search(r"_seed(\d+)_[0-9a-f]+$", path.name) for path in home.glob("*_seed*"))
+    return {int(match[1]) for match in matches if match}
 
 
 def _result_of(report: Report, hardware: list[str]) -> Result:

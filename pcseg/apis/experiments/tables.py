@@ -33,6 +33,7 @@ class Table:
     recipe: str | None = None
     seeds: tuple[int, ...] = (0, 1, 2)
     num_points: tuple[int | None, ...] = (None,)
+    note: str = ""
 
 
 PN2 = "pcseg::pointnet2/pn2_ssg_{}.py".format
@@ -119,7 +120,10 @@ TABLES = {
     "srn-3": Table(
         "SRN, Table 3: ShapeNet Part",
         {
-            "pn2": Row(PN2("shapenet"), {name: iou for name, (iou, _) in _PART_IOUS.items()}),
+            "pn2": Row(
+                "pcseg::srn/ablations/pn2_shapenet.py",
+                {name: iou for name, (iou, _) in _PART_IOUS.items()},
+            ),
             "srn": Row(SRN("shapenet"), {name: iou for name, (_, iou) in _PART_IOUS.items()}),
         },
     ),
@@ -187,6 +191,7 @@ TABLES = {
             "pn2-msg": _PN2_MSG,
             "interpcnn": _INTERPCNN,
         },
+        note="The paper prints 12M for PointNet++, whose MSG classifier has 1.74M parameters.",
     ),
     "interpcnn-9": Table(
         "InterpCNN, Table 9: inference time (the paper's is on a TITAN X)",

@@ -1,5 +1,7 @@
 """Write a results table as Markdown, as JSON, and as a plot if it varies the points."""
 
+import contextlib
+import itertools
 import json
 import statistics
 from collections.abc import Mapping, Sequence
@@ -71,9 +73,10 @@ class Line:
 def write_table(path: Path, table: Table, lines: Sequence[Line], flags: TrainFlags) -> None:
     """Write `path`, and beside it the JSON file and the plot."""
     records = [line.record() for line in lines]
+    _keep_earlier(path, records)
     changes = {**flags.options, **({"amp": True} if flags.amp else {})}
     texts = {
-        path: _markdown(table.title, records, changes),
+        path: _markdown(table, records, changes),
         path.with_suffix(".json"): json.dumps(dict(changes=changes, rows=records), indent=1),
     }
     for target, text in texts.items():
@@ -87,12 +90,36 @@ def write_table(path: Path, table: Table, lines: Sequence[Line], flags: TrainFla
         draw_sparsity(path.with_suffix(".png"), table.title, curves)
 
 
+def _keep_earlier(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
+    """Move a table aside if it has scores that the new one lacks, as after a change of flags."""
+    stored = path.with_suffix(".json")
+    if not stored.exists() or _values(json.loads(stored.read_bytes())["rows"]) <= _values(records):
+        return
+    names = (path.with_stem(f"{path.stem}_earlier_{number}") for number in itertools.count(1))
+    kept = next(name for name in names if not name.exists())
+    for suffix in (".md", ".json", ".png"):
+        with contextlib.suppress(FileNotFoundError):
+            path.with_suffix(suffix).rename(kept.with_suffix(suffix))
+    print(f"{path} had results for other flags or data. It is kept as {kept}.")
+
+
+def _values(records: Sequence[Mapping[str, Any]]) -> set[tuple[Any, ...]]:
+    return {
+        (record["row"], record["num_points"], record.get("epochs"), name, value)
+        for record in records
+        for name, summary in record["scores"].items()
+        for value in summary["values"]
+    }
+
+
 def _summary(values: list[float]) -> dict[str, Any]:
     spread = statistics.stdev(values) if len(values) > 1 else None
     return dict(mean=statistics.fmean(values), spread=spread, values=values)
 
 
-def _markdown(title: str, records: Sequence[Mapping[str, Any]], changes: Mapping[str, Any]) -> str:
+def _markdown(
+    table: Table, records: Sequence[Mapping[str, Any]], changes: Mapping[str, Any]
+) -> str:
     protocols = list(dict.fromkeys(p for record in records for p in record["protocols"]))
     rows: list[Sequence[str]] = [_COLUMNS]
     for record in records:
@@ -115,10 +142,11 @@ def _markdown(title: str, records: Sequence[Mapping[str, Any]], changes: Mapping
             rows.append(cells + (how if record["scores"] and not place else [""] * len(how)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
-    text = [f"# {title}", ""]
+    text = [f"# {table.title}", ""]
     text += [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows]
     text += ["", "Ours is the last checkpoint: the mean ± the standard deviation over the seeds."]
-    text += ["Published figures are for the full benchmark and the paper's own recipe.", ""]
+    text += ["Published figures are for the full benchmark and the paper's own recipe."]
+    text += [table.note, ""] if table.note else [""]
     text += [f"{number}. {protocol}" for number, protocol in enumerate(protocols, 1)]
     text += ["", "Changed in every config:", "", f"    {dict(changes)!r}"] if changes else []
     return "\n".join(text).rstrip()

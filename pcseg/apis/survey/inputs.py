@@ -32,7 +32,7 @@ def choose_features(
     for name in names if asked is None else asked:
         lacking = (scan for scan, offer in zip(scans, offers, strict=True) if name not in offer)
         if is_label_like(name) or any(name == scan.label_field for scan in scans):
-            reasons[name] = "named like a label"
+            reasons[name] = "may reveal the label"
         elif asked is None and not _MEASURED.fullmatch(name):
             reasons[name] = "not a known measurement"
         elif scan := next(lacking, None):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pcseg.apis.survey.config import schedule_of
 from pcseg.apis.survey.plan import Plan
 from pcseg.apis.survey.sizes import BLOCK
-from pcseg.tables import printable, table
+from pcseg.terminal import printable, table
 
 _TASKS = {"scene": "scene segmentation", "part": "part segmentation"}
 

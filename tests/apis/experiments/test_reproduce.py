@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -82,11 +83,19 @@ def test_a_run_is_shared_between_tables_but_never_between_settings(toy, trained)
     pcseg("reproduce", "other")
     assert len(trained) == 1 and table("other")[0][1:] == table()[0][1:]
 
-    changes = [["--epochs", 2], ["--seeds", 1], ["--holdout", 0.25]]
+    changes = [["--epochs", 2], ["--holdout", 0.25]]
     changes += [["--cfg-options", "model.head.dropout=0.3"], ["--cfg-options", "dataset.count=4"]]
     for flags in changes:
         pcseg("reproduce", "other", "--write-only", *flags)
         assert table("other")[0][3] == "not run"
+    assert table("other_earlier_1")[0][1:] == table()[0][1:]
+    assert not Path("work_dirs/reproduce/other_earlier_2.md").exists()
+
+
+def test_seeds_that_were_run_apart_share_a_table(toy, trained):
+    pcseg("reproduce", "other", "--seeds", 7, "--epochs", 1)
+    pcseg("reproduce", "other", "--seeds", 2, "--epochs", 1)
+    assert len(trained) == 2 and table("other")[0][4] == "2, 7"
 
 
 def test_data_counts_by_its_content_and_rows_can_be_chosen(toy, trained, tmp_path):
@@ -153,6 +162,7 @@ def test_rows_of_transfer_and_of_cost(toy, trained, tmp_path, monkeypatch):
         (["toy", "--rows", "part"], "Did you mean 'parts'"),
         (["toy", "--rows", "parts", "shapes"], "There is no ModelNet40 in"),
         (["interpcnn-7"], "There is no ModelNet40 in"),
+        (["interpcnn-7", "--write-only"], "There is no ModelNet40 in"),
         (["toy", "--data-root", "ModelNet40=nowhere"], "no data folder nowhere"),
         (["toy", "--data-root", "modelnet"], "Bars=FOLDER ModelNet40=FOLDER"),
         (["toy", "--data-root", "modelnet", "."], "its own type"),
