@@ -47,7 +47,7 @@ AFTER = {
         "worst.png",
     ],
     "docs/own-data.md": ["labelled/north.pcd", "labelled/extra.ply", "work_dirs/my/browse/*.png"],
-    "docs/results.md": ["work_dirs/reproduce/shapenet-fast.md"],
+    "docs/results.md": ["work_dirs/reproduce/sparsity.png", "amp/shapenet-fast.json"],
     "docs/training.md": ["work_dirs/srn_pn2_shapenet/metrics.json"],
 }
 
