@@ -13,7 +13,7 @@ from pcseg.engine.config import SHIPPED
 from pcseg.engine.flags import new_run
 from pcseg.engine.overrides import differences
 from pcseg.models import InterpConv
-from pcseg.registry import HOOKS
+from pcseg.registry import DATASETS, HOOKS
 from tests.datasets import benchmarks, layouts
 
 CONFIGS = sorted(
@@ -81,6 +81,19 @@ def test_it_takes_a_step_and_is_scored_without_a_gpu(name, roots, tmp_path, monk
     run_training(shipped(name), flags)
     scores = json.loads((tmp_path / "metrics.json").read_text())
     assert 0 <= scores[MAIN_SCORE.get(kind, "oa")] <= 100
+
+
+def test_every_augmentation_gives_finite_inputs(roots):
+    """A single step misses what goes wrong only when a rare transform is drawn."""
+    distinct = {}
+    for name in CONFIGS:
+        config = load_config(shipped(name))["train_dataloader"]["dataset"]
+        distinct[repr(config)] = name, config
+    for name, config in distinct.values():
+        if (kind := config["type"]) in roots:
+            dataset = DATASETS.build(dict(config, data_root=roots[kind]))
+            batches = [dataset[0, seed] for seed in range(20)]
+            assert all(b.pos.isfinite().all() and b.feat.isfinite().all() for b in batches), name
 
 
 def test_the_fast_recipe_trains_all_models_of_a_dataset_alike():

@@ -15,6 +15,8 @@ from pcseg.datasets.cache import Record, Store, cached
 from pcseg.errors import PcsegError, check_choice
 from pcseg.preprocessing import Preprocessor, features, signals
 from pcseg.preprocessing.options import InputOptions
+from pcseg.preprocessing.transforms.chance import flattened
+from pcseg.preprocessing.transforms.signals import SignalChange
 from pcseg.structures import PointBatch, PointCloud, Sample
 from pcseg.structures.task import Task, get_task
 from pcseg.terminal import warn
@@ -80,7 +82,7 @@ class PointDataset(InputOptions, Dataset):
         self._stores: list[Store] = []
         self.caveats: list[str] = []  # why a score is not the benchmark's
         self.preprocessor = self.make_preprocessor()
-        self._check_transforms()
+        self._fit_transforms()
 
     # What a dataset provides.
 
@@ -222,10 +224,15 @@ class PointDataset(InputOptions, Dataset):
         lazy = [k for k in vars(self) if isinstance(getattr(type(self), k, 0), cached_property)]
         return {name: value for name, value in vars(self).items() if name not in lazy}
 
-    def _check_transforms(self) -> None:
-        """A signal has another scale than the feature of its name, and NaN where it is unknown."""
+    def _fit_transforms(self) -> None:
+        """Keep the transforms of signals off features of the same names, and the reverse.
+
+        A signal has another scale than such a feature, and NaN where it is unknown.
+        """
         steps = (*self.preprocessor.before, *self.preprocessor.after)
-        for step in (*steps, *self.preprocessor.augmentation):
+        for step in flattened((*steps, *self.preprocessor.augmentation)):
+            if isinstance(step, SignalChange):
+                step.signals = tuple(self.signals)
             if names := set(getattr(step, "changes", ())) & set(self.signals):
                 raise PcsegError(
                     f"{type(step).__name__} changes the feature '{min(names)}', which is a signal "

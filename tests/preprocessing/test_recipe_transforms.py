@@ -134,12 +134,23 @@ def test_elevation_outlasts_normalising_and_shifts_as_a_whole():
 
 
 @pytest.mark.parametrize(
-    "step", [T.ColourShift(), T.DropNormals(), T.RandomApply([T.ColourContrast()])]
+    "step", [T.DropColour(), T.DropNormals(), T.RandomApply([T.ColourContrast()])]
 )
 def test_a_change_of_a_feature_is_refused_for_a_signal(step):
     S3DIS(features=["colour", "normal"], augment=[step])
     with pytest.raises(PcsegError, match="is a signal here"):
         S3DIS(signals=["colour", "normal"], augment=[step])
+
+
+@pytest.mark.parametrize(("feature", "signal"), [("colour", "normal"), ("intensity", "colour")])
+def test_a_change_of_signals_spares_a_feature_of_a_signals_name(cloud, feature, signal):
+    drop = dict(type="RandomApply", transforms=[dict(type="DropSignals", probability=1)])
+    augment = [dict(type="JitterSignals"), dict(drop, probability=1)]
+    dataset = S3DIS(features=[feature], signals=[signal], shuffle=False, augment=augment)
+    given = PointCloud(cloud.pos, dict.fromkeys([feature, signal], cloud.fields["colour"]))
+    fields = dataset.preprocessor.for_training(given, "room", seeded()).fields
+    assert np.array_equal(fields[feature], given.fields[feature])
+    assert np.isnan(fields[signal]).all()
 
 
 @pytest.mark.parametrize(

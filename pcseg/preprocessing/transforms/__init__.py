@@ -1,7 +1,6 @@
 """Callables `(cloud, rng) -> cloud`. None of them changes the cloud that it is given."""
 
 from pcseg.preprocessing.transforms.chance import RandomApply
-from pcseg.preprocessing.transforms.colour import DropColour
 from pcseg.preprocessing.transforms.elastic import ElasticDistortion
 from pcseg.preprocessing.transforms.inputs import ClipPositions, DropNormals, Elevation
 from pcseg.preprocessing.transforms.local_shape import LocalShape
@@ -13,7 +12,12 @@ from pcseg.preprocessing.transforms.motion import (
     RandomSlope,
 )
 from pcseg.preprocessing.transforms.normalise import Ground, UnitBall
-from pcseg.preprocessing.transforms.photometric import ColourContrast, ColourNoise, ColourShift
+from pcseg.preprocessing.transforms.photometric import (
+    ColourContrast,
+    ColourNoise,
+    ColourShift,
+    DropColour,
+)
 from pcseg.preprocessing.transforms.rotation import RandomPose, RandomRotate, RandomTilt
 from pcseg.preprocessing.transforms.sampling import RandomThin, SamplePoints, VoxelThin
 from pcseg.preprocessing.transforms.signals import DropSignals, JitterSignals

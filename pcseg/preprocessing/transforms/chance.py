@@ -1,6 +1,6 @@
 """Apply other transforms only some of the time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,10 +20,15 @@ class RandomApply:
 
     def __post_init__(self) -> None:
         self.steps = [t if callable(t) else TRANSFORMS.build(t) for t in self.transforms]
-        self.changes = [name for step in self.steps for name in getattr(step, "changes", ())]
 
     def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
         if rng.random() < self.probability:
             for step in self.steps:
                 cloud = step(cloud, rng)
         return cloud
+
+
+def flattened(steps: Iterable[Any]) -> Iterator[Any]:
+    """These transforms, with each `RandomApply` replaced by those that it holds."""
+    for step in steps:
+        yield from flattened(step.steps) if isinstance(step, RandomApply) else [step]

@@ -65,3 +65,14 @@ class ColourNoise(_ColourChange):
 
     def changed(self, colour: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return colour + self.sigma * rng.standard_normal(colour.shape, np.float32)
+
+
+@TRANSFORMS.register_module()
+@dataclass
+class DropColour(_ColourChange):
+    """Turn a whole cloud black with this probability, so that a model learns from shape too."""
+
+    probability: float = 0.2
+
+    def changed(self, colour: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return np.zeros_like(colour)

@@ -1,5 +1,6 @@
 """Show a model signals as other sensors give them, or none at all."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,24 @@ from pcseg.registry import TRANSFORMS
 from pcseg.structures import PointCloud
 
 
+class SignalChange:
+    """The base of transforms of signals.
+
+    Attributes:
+        signals: The fields to change. A dataset sets its own, since a feature can have a signal's
+            name, and has another scale and no value for unknown.
+    """
+
+    signals: Collection[str] = tuple(WIDTHS)
+
+    def applies_to(self, name: str, cloud: PointCloud) -> bool:
+        """Whether the cloud has this field, and as a signal."""
+        return name in self.signals and name in cloud.fields
+
+
 @TRANSFORMS.register_module()
 @dataclass
-class DropSignals:
+class DropSignals(SignalChange):
     """Make each of the dataset's `signals` unknown with this probability."""
 
     probability: float = 0.2
@@ -19,14 +35,14 @@ class DropSignals:
     def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
         fields = dict(cloud.fields)
         for name in WIDTHS:
-            if name in fields and rng.random() < self.probability:
+            if self.applies_to(name, cloud) and rng.random() < self.probability:
                 fields[name] = np.full_like(fields[name], np.nan)
         return PointCloud(cloud.pos, fields)
 
 
 @TRANSFORMS.register_module()
 @dataclass
-class JitterSignals:
+class JitterSignals(SignalChange):
     """Change the contrast and level of the signal `colour`, its tint, and the ranked signals.
 
     Attributes:
@@ -40,7 +56,7 @@ class JitterSignals:
     def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
         fields = dict(cloud.fields)
         for name, spread in {"colour": self.colour, **dict.fromkeys(RANKED, self.ranks)}.items():
-            if name in fields:
+            if self.applies_to(name, cloud):
                 contrast, level = rng.normal(0, spread, 2)
                 tint = rng.normal(0, spread / 3, WIDTHS[name])
                 fields[name] = (fields[name] * np.exp(contrast) + level + tint).astype(np.float32)
