@@ -107,7 +107,8 @@ def test_the_fast_recipe_trains_all_models_of_a_dataset_alike():
         kind = dataset["type"], "crop" in dataset  # S3DIS is fed in blocks, or by rooms
         recipe = {key: cfg[key] for key in ("optim_wrapper", "train_cfg", "train_dataloader")}
         # What a model is fed, and in which order, is its own.
-        dataset["pipeline"] = [s for s in dataset.get("pipeline", ()) if s["type"] != "Elevation"]
+        steps = dataset.get("pipeline", ())
+        dataset["pipeline"] = [step for step in steps if step["type"] == "SamplePoints"]
         dataset.update(features=None, shuffle=None)
         recipe["loss"] = cfg["model"].get("loss")
         assert not list(differences(recipes.setdefault(kind, recipe), recipe)), name

@@ -3,7 +3,6 @@ _base_ = [
     "../_base_/models/pointnext_b_scene.py",
     "../_base_/datasets/s3dis_rooms_pointnext.py",
     "../_base_/schedules/pointnext.py",
-    "../_base_/schedules/fast_seg.py",
     "../_base_/default_runtime.py",
 ]
 model = dict(

@@ -3,7 +3,6 @@ _base_ = [
     "../_base_/models/pointnext_xl_scene.py",
     "../_base_/datasets/scannet_rooms_pointnext.py",
     "../_base_/schedules/pointnext_scannet.py",
-    "../_base_/schedules/fast_seg.py",
     "../_base_/default_runtime.py",
 ]
 # The short recipe has one loss for all models of whole rooms.

@@ -99,6 +99,7 @@ class ScanNet200(ScanNet):
 
     CLASSES = CLASSES_200
     COLUMN = "id"
+    METRIC = "ScanNet200Metric"
 
 
 def _read_mesh(path: Path) -> Entry:

@@ -10,7 +10,7 @@ from pcseg.datasets import files
 from pcseg.datasets.base import Shard
 from pcseg.datasets.hdf5 import read_classified
 from pcseg.datasets.shapes import ShapeDataset
-from pcseg.errors import check_choice
+from pcseg.errors import PcsegError, check_choice
 from pcseg.registry import DATASETS
 
 CLASSES = (
@@ -46,6 +46,11 @@ class ScanObjectNN(ShapeDataset):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("variant", self.variant, VARIANTS)
+        if self.holdout and self.variant.startswith("PB_"):
+            raise PcsegError(
+                f"ScanObjectNN's {self.variant} has no fair holdout: it has several copies of each "
+                "object, and its files do not say which. Validate on the variant OBJ_BG."
+            )
 
     def labels(self) -> Mapping[str, Any]:
         return dict(task="classification", classes=list(CLASSES))

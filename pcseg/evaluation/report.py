@@ -18,6 +18,7 @@ _TITLES = {
     "category_miou": "category mIoU",
     "miou": "mIoU",
     "miou_true": "mIoU over the true classes",
+    "miou_all": "mIoU over all classes",
     "oa": "overall accuracy",
     "macc": "mean class accuracy",
 }

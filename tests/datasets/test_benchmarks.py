@@ -10,11 +10,12 @@ import torch
 
 from pcseg import io
 from pcseg.datasets import DALES, Pointcept, ScanNet, ScanNet200, ScanObjectNN, SemanticKITTI
-from pcseg.engine import ScoreFlags, TrainFlags, run_test, run_training
+from pcseg.engine import ScoreFlags, TrainFlags, load_config, run_test, run_training
 from pcseg.errors import PcsegError
 from pcseg.evaluation import SemanticKITTIMetric
 from pcseg.inference import Predictor
-from pcseg.registry import DATASETS
+from pcseg.registry import DATASETS, METRICS
+from pcseg.structures import PointCloud
 from tests.datasets import benchmarks
 
 EVERY_LAYOUT = [(kind, name) for kind, (_, names) in benchmarks.WRITERS.items() for name in names]
@@ -103,6 +104,22 @@ def test_scanobjectnn_tells_its_variants_apart(root):
         ScanObjectNN(variant="obj_bg")
 
 
+def test_scanobjectnn_holds_out_no_object_whose_copies_are_trained_on(root):
+    benchmarks.write_scanobjectnn(root, "OBJ_BG")
+    assert len(ScanObjectNN(data_root=root, variant="OBJ_BG", holdout=0.3)) == 2
+    with pytest.raises(PcsegError, match="PB_T50_RS has no fair holdout"):
+        ScanObjectNN(data_root=root, holdout=0.3)
+
+
+@pytest.mark.parametrize("name", ["dela/dela", "pointnext/pointnext_s"])
+def test_scanobjectnn_recipes_tell_an_objects_true_height(root, name):
+    truth = benchmarks.write_scanobjectnn(root)["test"][0]
+    config = load_config(f"pcseg::{name}_scanobjectnn.py")["test_dataloader"]["dataset"]
+    preprocessor, pos = DATASETS.build(config).preprocessor, 3 * truth.pos + 5
+    (view,) = preprocessor.sample(PointCloud(pos), "object").views
+    assert np.allclose(np.sort(view.feat[:, -1]), np.sort(pos[:, 1] - pos[:, 1].min()), atol=1e-5)
+
+
 def test_scannet_classes_have_the_ids_of_the_label_table():
     coarse, fine = ScanNet(), ScanNet200()
     assert [len(set(d.metainfo["classes"])) for d in (coarse, fine)] == [20, 200]
@@ -175,6 +192,14 @@ def test_kitti_counts_an_absent_class_as_zero():
     scores = metric.summarise(np.array([[3, 1, 0, 0], [0, 1, 1, 0], [0] * 4, [0] * 4]), [])
     assert scores["miou"] == pytest.approx(100 * (3 / 4 + 1 / 3 + 0 + 0) / 4)
     assert scores["miou_true"] == pytest.approx(100 * (3 / 4 + 1 / 3) / 2)
+
+
+def test_scannet200_leaves_out_absent_classes_even_if_they_are_predicted():
+    metric = METRICS.build(dict(type=ScanNet200.METRIC))
+    metric.dataset_meta = dict(classes=list("abcd"))
+    scores = metric.summarise(np.array([[3, 1, 0, 0], [0, 1, 1, 0], [0] * 4, [0] * 4]), [])
+    assert scores["miou"] == pytest.approx(100 * (3 / 4 + 1 / 3) / 2)
+    assert scores["miou_all"] == pytest.approx(100 * (3 / 4 + 1 / 3) / 4)
 
 
 @pytest.mark.parametrize("label", ["9", "-1", "2.5"])

@@ -1,5 +1,3 @@
 # S3DIS with the batches of PointNeXt-S and -B.
-_base_ = "s3dis_rooms.py"
-# A ball holds its first points, so they must come in random order.
-train_dataloader = dict(batch_size=32, dataset=dict(shuffle=True, blocks_per_epoch=30 * 204))
-test_dataloader = dict(dataset=dict(shuffle=True))
+_base_ = "s3dis_rooms_pointnext.py"
+train_dataloader = dict(batch_size=32)

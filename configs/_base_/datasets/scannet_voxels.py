@@ -9,7 +9,7 @@ train_dataloader = dict(
         crop=dict(num_points=120_000),
         augment=[
             dict(type="DropPoints", share=0.2, probability=0.2),
-            dict(type="RandomRotate", axis="z"),
+            dict(type="RandomApply", transforms=[dict(type="RandomRotate", axis="z")]),
             dict(type="RandomApply", transforms=[dict(type="RandomRotate", axis="x", limit=0.049)]),
             dict(type="RandomApply", transforms=[dict(type="RandomRotate", axis="y", limit=0.049)]),
             dict(type="RandomScale", low=0.9, high=1.1),

@@ -1,4 +1,4 @@
-# ScanObjectNN's hardest variant: xyz only, 1024 points in the unit ball, augmented as for DeLA.
+# ScanObjectNN's hardest variant: xyz only, 1024 points in the unit ball, turned and scaled.
 _objects = dict(
     type="ScanObjectNN",
     data_root="data/scanobjectnn",

@@ -1,10 +1,10 @@
-# ScanObjectNN as DeLA trains on it.
+# ScanObjectNN as DeLA trains on it: objects keep their true size.
 _base_ = "scanobjectnn.py"
 _inputs = dict(
-    features=["elevation"],
+    features=["height"],
     pipeline=[
-        dict(type="UnitBall"),
-        dict(type="Elevation"),
+        dict(type="Ground", axis="y"),
+        dict(type="FarthestPoints", num_points=1200),
         dict(type="SamplePoints", num_points=1024),
     ],
 )

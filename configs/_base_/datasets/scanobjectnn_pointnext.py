@@ -3,8 +3,9 @@ _base_ = "scanobjectnn.py"
 _inputs = dict(
     features=["xyz", "elevation"],
     pipeline=[
+        dict(type="Elevation"),  # first, so that it tells an object's true size
         dict(type="UnitBall"),
-        dict(type="Elevation"),
+        dict(type="FarthestPoints", num_points=1200),
         dict(type="SamplePoints", num_points=1024),
     ],
 )
