@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from pcseg.ops.dispatch import register_kernel
-from pcseg.ops.reference.clouds import MAX_ELEMENTS, pieces
+from pcseg.ops.reference.clouds import most_elements, pieces
 from pcseg.ops.taps import TRILINEAR_FLOOR, TapMatrix
 
 
@@ -20,12 +20,14 @@ def tap_matrix(
     width: float,
 ) -> tuple[Tensor, Tensor, Tensor]:
     counts, points, weights = [pos.new_zeros(1, dtype=torch.long)], [], []
-    for some, cloud in pieces(centre_offsets, offsets, len(taps)):
-        delta = (pos[cloud] - centres[some, None])[:, None] - taps[:, None]
-        inside, weight = _weigh(delta.flatten(0, 1), shape, width)
-        counts.append(inside.sum(1))
-        points.append(cloud.start + inside.nonzero()[:, 1])
-        weights.append(weight[inside])
+    for some, clouds in pieces(centre_offsets, offsets, pos.device, len(taps)):
+        delta = (clouds.take(pos)[:, None] - some.take(centres)[:, :, None])[:, :, None]
+        inside, weight = weigh(delta - taps[:, None], shape, width)  # (b, m, T, n)
+        inside = some.fill_padding(clouds.fill_padding(inside, False, dim=3), False)
+        cloud, _, _, column = entries = inside.nonzero(as_tuple=True)
+        counts.append(some.pack(inside.sum(3)).flatten())
+        points.append(clouds.rows[cloud, column])
+        weights.append(weight[entries])
     return torch.cat(counts).cumsum(0), torch.cat(points), torch.cat(weights)
 
 
@@ -38,7 +40,7 @@ def interp_conv(
 
     sums = scale.new_zeros(scale.numel(), feat.shape[1])
     # In pieces that the backward pass makes again, so that no (E, C) tensor is stored.
-    step = max(1, MAX_ELEMENTS // max(1, feat.shape[1]))
+    step = max(1, most_elements(feat.device) // max(1, feat.shape[1]))
     entries = matrix.row_of_entry(), matrix.points, matrix.weights
     for rows, *piece in zip(*(column.split(step) for column in entries), strict=True):
         terms = checkpoint(weighted, feat, *piece, use_reentrant=False).to(sums.dtype)
@@ -46,7 +48,7 @@ def interp_conv(
     return (sums.view(*scale.shape, -1) * scale[..., None]).flatten(1) @ weight.flatten(0, 1)
 
 
-def _weigh(delta: Tensor, shape: str, width: float) -> tuple[Tensor, Tensor]:
+def weigh(delta: Tensor, shape: str, width: float) -> tuple[Tensor, Tensor]:
     """Which of the offsets (..., 3) are entries, and their weights."""
     if shape == "gaussian":
         x, y, z = delta.square().unbind(-1)

@@ -7,15 +7,18 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from pcseg.ops.dispatch import register_kernel
-from pcseg.ops.reference.clouds import pieces, spans
+from pcseg.ops.reference.clouds import Runs, batches, pieces
 
 
 @register_kernel("segment_pool", "reference")
 def segment_pool(feat: Tensor, offsets: Tensor, reduce: str) -> Tensor:
-    segments = [feat[span] for span in spans(offsets)]
-    if reduce == "max":
-        return torch.stack([segment.max(0).values for segment in segments])
-    return torch.stack([getattr(segment, reduce)(0) for segment in segments])
+    def pool(clouds: Runs) -> Tensor:
+        rows = clouds.take(feat)
+        if reduce == "max":
+            return rows.max(1).values
+        return clouds.mean(rows) if reduce == "mean" else clouds.fill_padding(rows, 0).sum(1)
+
+    return torch.cat([pool(clouds) for clouds in batches(offsets, feat.device, feat.shape[1])])
 
 
 @register_kernel("pair_pool", "reference")
@@ -36,12 +39,12 @@ def pair_layer_pool(
 def _mean_over_pairs(
     p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor, then: Callable[..., Tensor]
 ) -> Tensor:
-    def pool(some_p: Tensor, cloud_q: Tensor) -> Tensor:
-        return then((some_p[:, None] + cloud_q).relu()).mean(1)
+    def pool(some_p: Tensor, cloud_q: Tensor, partners: Runs) -> Tensor:
+        return partners.mean(then((some_p[:, None] + cloud_q[:, :, None]).relu()))
 
     # Pairs are made again in the backward pass, so that memory stays bounded.
     pooled = [
-        checkpoint(pool, p[some], q[partners], use_reentrant=False)
-        for some, partners in pieces(offsets, partner_offsets, p.shape[1])
+        some.pack(checkpoint(pool, some.take(p), partners.take(q), partners, use_reentrant=False))
+        for some, partners in pieces(offsets, partner_offsets, p.device, p.shape[1])
     ]
     return torch.cat(pooled)

@@ -4,22 +4,24 @@ import torch
 from torch import Tensor
 
 from pcseg.ops.dispatch import register_kernel
-from pcseg.ops.reference.clouds import spans, squared_distances
+from pcseg.ops.reference.clouds import Runs, batches, squared_distances
 from pcseg.structures.point_batch import segment_of_row
 
 
 @register_kernel("farthest_point_sample", "reference")
 def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) -> Tensor:
-    samples = []
-    for span, count in zip(spans(offsets), sample_offsets.diff().tolist(), strict=True):
-        cloud = pos[span]
-        taken = torch.zeros(count, dtype=torch.long, device=pos.device)
-        gap = torch.full_like(cloud[:, 0], torch.inf)
-        for i in range(1, count):
-            latest = taken[i - 1 : i]
-            gap = gap.minimum(squared_distances(cloud[latest], cloud)[0]).index_fill(0, latest, -1)
-            taken[i] = gap.argmax()
-        samples.append(taken + span.start)
+    samples, counts = [], sample_offsets.tolist()
+    for clouds in batches(offsets, pos.device):
+        wanted = Runs(counts[: len(clouds.bounds)], pos.device)
+        counts = counts[len(clouds.bounds) - 1 :]
+        points = clouds.take(pos).mT.contiguous().mT  # each axis in a row, for quick distances
+        gap = clouds.fill_padding(torch.full_like(points[..., 0], torch.inf), -1)
+        taken = [torch.zeros_like(clouds.rows[:, :1])]
+        for _ in range(1, wanted.length):
+            latest = points.gather(1, taken[-1][..., None].expand(-1, 1, 3))
+            gap = gap.minimum(squared_distances(latest, points)[:, 0]).scatter_(1, taken[-1], -1)
+            taken.append(gap.argmax(1, keepdim=True))
+        samples.append(wanted.pack(clouds.rows_at(torch.cat(taken, 1))))
     return torch.cat(samples)
 
 

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from pcseg.ops.curves import BITS, MIDDLE, spread_bits
 from pcseg.ops.dispatch import register_kernel
-from pcseg.ops.reference.clouds import spans
+from pcseg.ops.reference.clouds import batches
 from pcseg.ops.reference.interp_conv import interp_conv
 from pcseg.ops.sparse import KernelMap, through_interp_conv
 from pcseg.ops.voxels import Voxels
@@ -46,12 +46,14 @@ def grid_pool(feat: Tensor, voxels: Voxels, reduce: str) -> Tensor:
 @register_kernel("submanifold_map", "reference")
 def submanifold_map(voxels: Voxels, kernel_size: int) -> Tensor:
     steps, found = torch.arange(kernel_size, device=voxels.keys.device) - kernel_size // 2, []
-    for cloud in spans(voxels.offsets):
-        keys = voxels.keys[cloud]
-        x, y, z = (voxels.cells[cloud, :, None].long() + MIDDLE + steps).unbind(1)
-        wanted = _interleaved(x[:, :, None, None], y[:, None, :, None], z[:, None, None]).flatten(1)
-        rows = torch.searchsorted(keys, wanted).clamp_max(len(keys) - 1)
-        found.append((cloud.start + rows).where(keys[rows] == wanted, -1).int())
+    for clouds in batches(voxels.offsets, steps.device, kernel_size**3):
+        keys = clouds.take(voxels.keys)
+        x, y, z = (clouds.take(voxels.cells)[..., None].long() + MIDDLE + steps).unbind(2)
+        x, y, z = x[..., None, None], y[..., None, :, None], z[..., None, None, :]
+        wanted = _interleaved(x, y, z).flatten(2)
+        columns = torch.searchsorted(keys, wanted.flatten(1)).clamp_max(clouds.length - 1)
+        rows = clouds.rows_at(columns.view(wanted.shape))
+        found.append(clouds.pack(rows.where(voxels.keys[rows] == wanted, -1).int()))
     return torch.cat(found)
 
 
