@@ -45,4 +45,9 @@ def geometry(pos: Tensor, offsets: Tensor) -> Tensor:
     check_offsets(pos, offsets)
     if pos.shape[1] != 3:
         raise PcsegError(f"Positions must have shape (N, 3), not {tuple(pos.shape)}.")
-    return pos.detach().to(torch.promote_types(pos.dtype, torch.float32)).contiguous()
+    return pos.detach().to(wide_type(pos)).contiguous()
+
+
+def wide_type(x: Tensor) -> torch.dtype:
+    """The type of `x`, but at least float32."""
+    return torch.promote_types(x.dtype, torch.float32)

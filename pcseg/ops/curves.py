@@ -8,12 +8,14 @@ from torch import Tensor
 
 from pcseg.errors import PcsegError, check_choice
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op
 
 BITS = 21  # per axis, so that a key fits int64
 MIDDLE = 1 << BITS - 1  # where the origin lies in the cube that a curve fills
 MARGIN = 16  # cells at the cube's faces that stay free, so that every neighbour has a key
 
 
+@custom_op(lambda pos, **_: pos.new_empty(pos.shape[0], dtype=torch.long))
 def curve_keys(pos: Tensor, curve: str = "morton") -> Tensor:
     """Find the place on a curve of the unit cell that each position lies in.
 

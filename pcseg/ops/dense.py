@@ -1,13 +1,15 @@
 """Layers on single points. They are ops so that a backend can spare passes over long tensors."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from pcseg.errors import PcsegError
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.reference import dense as plain
 
 
 def linear(feat: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool = False) -> Tensor:
@@ -16,7 +18,7 @@ def linear(feat: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool 
         raise PcsegError(f"Expected (N, {weight.shape[1]}) features, not {tuple(feat.shape)}.")
     if bias is not None and bias.shape != weight.shape[:1]:
         raise PcsegError(f"bias {tuple(bias.shape)} does not fit weight {tuple(weight.shape)}.")
-    return kernel("linear", feat, weight)(feat, weight, bias, relu)
+    return _kernel("linear", feat, weight)(feat, weight, bias, relu)
 
 
 def batch_norm_relu(
@@ -28,7 +30,7 @@ def batch_norm_relu(
         The result (N, C), and the batch's mean (C,) and biased variance (C,) with no gradient.
     """
     _check_norm(feat, weight, bias)
-    return kernel("batch_norm_relu", feat)(feat, weight, bias, eps)
+    return _kernel("batch_norm_relu", feat)(feat, weight, bias, eps)
 
 
 def batch_norm_leaky(
@@ -38,7 +40,7 @@ def batch_norm_leaky(
     _check_norm(feat, weight, bias)
     if not 0 <= leak <= 1:
         raise PcsegError(f"A leak must be from 0 to 1, not {leak}.")
-    return kernel("batch_norm_leaky", feat)(feat, weight, bias, eps, leak)
+    return _kernel("batch_norm_leaky", feat)(feat, weight, bias, eps, leak)
 
 
 def batch_norm_add(
@@ -50,7 +52,7 @@ def batch_norm_add(
         The sum (N, C), and the batch's mean (C,) and biased variance (C,) with no gradient.
     """
     _check_norm(feat, weight, bias, trunk)
-    return kernel("batch_norm_add", feat)(feat, weight, bias, eps, trunk)
+    return _kernel("batch_norm_add", feat)(feat, weight, bias, eps, trunk)
 
 
 def scale_shift(feat: Tensor, scale: Tensor, shift: Tensor, trunk: Tensor | None = None) -> Tensor:
@@ -60,20 +62,20 @@ def scale_shift(feat: Tensor, scale: Tensor, shift: Tensor, trunk: Tensor | None
         (N, C) that added to trunk (N, C) or, without a trunk, its ReLU.
     """
     _check_channels(feat, scale, shift, trunk)
-    return kernel("scale_shift", feat, scale)(feat, scale, shift, trunk)
+    return _kernel("scale_shift", feat, scale)(feat, scale, shift, trunk)
 
 
 def gelu(feat: Tensor) -> Tensor:
     """The exact GELU of feat (N, C): each value times the normal distribution's share below it."""
-    return kernel("gelu", feat)(feat)
+    return _kernel("gelu", feat)(feat)
 
 
 def concatenate(feats: Sequence[Tensor]) -> Tensor:
     """Features (N, C_i) side by side, as (N, sum of C_i). A lone one is not copied."""
-    if not feats or any(feat.ndim != 2 or len(feat) != len(feats[0]) for feat in feats):
+    if not feats or any(feat.ndim != 2 or feat.shape[0] != feats[0].shape[0] for feat in feats):
         shapes = [tuple(feat.shape) for feat in feats]
         raise PcsegError(f"Expected features (N, C) of the same N, not {shapes}.")
-    return kernel("concatenate", *feats)(feats) if len(feats) > 1 else feats[0]
+    return _kernel("concatenate", *feats)(feats) if len(feats) > 1 else feats[0]
 
 
 def dropout(feat: Tensor, share: float) -> Tensor:
@@ -82,7 +84,7 @@ def dropout(feat: Tensor, share: float) -> Tensor:
         raise PcsegError(f"dropout must be from 0 to below 1, not {share}.")
     if feat.ndim != 2:
         raise PcsegError(f"Expected (N, C) features, not {tuple(feat.shape)}.")
-    return kernel("dropout", feat)(feat, share) if share else feat
+    return _kernel("dropout", feat)(feat, share) if share else feat
 
 
 def full_precision(like: Tensor) -> contextlib.AbstractContextManager:
@@ -90,6 +92,11 @@ def full_precision(like: Tensor) -> contextlib.AbstractContextManager:
     if not torch.amp.is_autocast_available(like.device.type):
         return contextlib.nullcontext()
     return torch.autocast(like.device.type, enabled=False)
+
+
+def _kernel(op: str, *tensors: Tensor) -> Callable[..., Any]:
+    """The compiler gets PyTorch's own layers, which it can fuse with those around them."""
+    return getattr(plain, op) if torch.compiler.is_compiling() else kernel(op, *tensors)
 
 
 def _check_channels(feat: Tensor, weight: Tensor, bias: Tensor, trunk: Tensor | None) -> None:

@@ -3,10 +3,12 @@
 from torch import Tensor
 
 from pcseg.errors import PcsegError
-from pcseg.ops.checks import check_index
+from pcseg.ops.checks import check_index, wide_type
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op
 
 
+@custom_op(lambda feat, rows: feat.new_empty(rows.shape[0], feat.shape[-1]), differentiable=True)
 def edge_max(feat: Tensor, rows: Tensor) -> Tensor:
     """The largest difference between a neighbour's features and the centre's, per channel.
 
@@ -26,6 +28,7 @@ def edge_max(feat: Tensor, rows: Tensor) -> Tensor:
     return kernel("edge_max", feat)(feat, rows)
 
 
+@custom_op(lambda pos, rows: pos.new_empty(6, rows.shape[0], dtype=wide_type(pos)))
 def group_covariance(pos: Tensor, rows: Tensor) -> Tensor:
     """The covariance of the positions in each group. It gets no gradient.
 
@@ -40,4 +43,4 @@ def group_covariance(pos: Tensor, rows: Tensor) -> Tensor:
         shapes = f"{tuple(pos.shape)} and {tuple(rows.shape)}"
         raise PcsegError(f"Expected positions (N, 3) and rows (M, k >= 1), not {shapes}.")
     check_index(rows, len(pos))
-    return kernel("group_covariance", pos)(pos.detach(), rows)
+    return kernel("group_covariance", pos)(pos.detach().to(wide_type(pos)), rows)

@@ -6,11 +6,13 @@ from torch import Tensor
 from pcseg.errors import PcsegError
 from pcseg.ops.checks import check_index
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op
 from pcseg.ops.neighbours import knn
 from pcseg.registry import OPS
 from pcseg.structures import PointBatch
 
 
+@custom_op(lambda feat, rows: feat.new_empty(*rows.shape, feat.shape[-1]), differentiable=True)
 def group(feat: Tensor, rows: Tensor) -> Tensor:
     """Gather the features of each group's members.
 
@@ -25,6 +27,9 @@ def group(feat: Tensor, rows: Tensor) -> Tensor:
     return kernel("group", feat)(feat, rows)
 
 
+@custom_op(
+    lambda feat, rows, **_: feat.new_empty(rows.shape[0], feat.shape[-1]), differentiable=True
+)
 def interpolate(feat: Tensor, rows: Tensor, weight: Tensor) -> Tensor:
     """Take weighted sums of features, without storing the (M, k, C) terms.
 
@@ -44,6 +49,7 @@ def interpolate(feat: Tensor, rows: Tensor, weight: Tensor) -> Tensor:
     return kernel("interpolate", feat, weight)(feat, rows, weight)
 
 
+@custom_op(lambda values: values.new_empty(values.shape, dtype=torch.long))
 def descending_order(values: Tensor) -> Tensor:
     """Sort each row of a matrix that has no negative entries.
 

@@ -5,14 +5,14 @@ input, so a caller gets those, folds them into the layer, and asks again with on
 Autograd then carries the gradient through the statistics.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from torch import Tensor
 
 from pcseg.errors import PcsegError, check_choice
-from pcseg.ops.checks import check_index, check_offsets
+from pcseg.ops.checks import check_index, check_offsets, wide_type
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import Pairs, custom_op
 
 ACTIVATIONS = ("relu", "leaky_relu", "gelu")
 LEAK = 0.2  # the slope of 'leaky_relu' below zero
@@ -48,6 +48,12 @@ class GroupOutput(NamedTuple):
     maximum: Tensor
 
 
+def _fake_moments(groups: Groups) -> tuple[Tensor, ...]:
+    pos, count = groups.pos, groups.pos.shape[0]
+    return tuple(pos.new_empty(s, dtype=wide_type(pos)) for s in [(count,), (count, 3), (3, 3)])
+
+
+@custom_op(_fake_moments)
 def group_moments(groups: Groups) -> tuple[Tensor, Tensor, Tensor]:
     """Sums of d, a slot's position minus its centre, which give the first layer's statistics.
 
@@ -62,10 +68,20 @@ def group_moments(groups: Groups) -> tuple[Tensor, Tensor, Tensor]:
     return kernel("group_moments", groups.pos)(groups)
 
 
+def _fake_output(
+    groups: Groups, layers: Pairs, last: Tensor | None, moments: bool, **_: Any
+) -> tuple[Tensor, ...]:
+    weight, _bias = layers[-1]
+    hidden, width = weight.shape[0] if moments else 0, 0 if last is None else last.shape[0]
+    shapes = (hidden,), (hidden, hidden), (groups.rows.shape[0], width)
+    return tuple(weight.new_empty(shape, dtype=wide_type(weight)) for shape in shapes)
+
+
+@custom_op(_fake_output, differentiable=True)
 def group_mlp(
     groups: Groups,
     per_point: Tensor | None,
-    layers: Sequence[tuple[Tensor, Tensor]],
+    layers: Pairs,
     last: Tensor | None,
     moments: bool,
     per_centre: Tensor | None = None,

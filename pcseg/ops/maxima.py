@@ -1,13 +1,14 @@
 """The maximum of a linear layer over edges or over clouds, without storing what it is taken of."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from torch import Tensor
 
 from pcseg.errors import PcsegError
-from pcseg.ops.checks import check_offsets
+from pcseg.ops.checks import check_offsets, wide_type
 from pcseg.ops.dispatch import kernel
 from pcseg.ops.group_layers import Groups, check_groups
+from pcseg.ops.library import custom_op
 
 
 class GroupMaximum(NamedTuple):
@@ -24,6 +25,14 @@ class GroupMaximum(NamedTuple):
     variance: Tensor
 
 
+def _fake_maximum(
+    per_point: Tensor, per_centre: Tensor, statistics: bool, **_: Any
+) -> GroupMaximum:
+    mean = per_point.new_empty(per_point.shape[-1] if statistics else 0, dtype=wide_type(per_point))
+    return GroupMaximum(per_point.new_empty(per_centre.shape), mean, mean.clone())
+
+
+@custom_op(_fake_maximum, differentiable=True)
 def group_max(
     groups: Groups, per_point: Tensor, per_centre: Tensor, statistics: bool = False
 ) -> GroupMaximum:
@@ -50,6 +59,10 @@ def group_max(
     return GroupMaximum(*run(groups, per_point, per_centre, statistics))
 
 
+@custom_op(
+    lambda feat, weight, offsets: feat.new_empty(offsets.shape[0] - 1, weight.shape[0]),
+    differentiable=True,
+)
 def linear_max(feat: Tensor, weight: Tensor, offsets: Tensor) -> Tensor:
     """The maximum of a linear layer over each cloud. Only the winning rows cost a gradient.
 

@@ -6,13 +6,15 @@ distance that is NaN counts as infinite.
 """
 
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor
 
 from pcseg.errors import PcsegError
 from pcseg.ops.checks import check_same_clouds, geometry
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op
 from pcseg.registry import OPS
 from pcseg.structures import PointBatch
 
@@ -29,6 +31,13 @@ class Neighbours(NamedTuple):
     found: Tensor
 
 
+def fake_neighbours(centres: Tensor, k: int, **_: Any) -> Neighbours:
+    """Empty tensors like the result of a search around `centres`."""
+    found = centres.new_empty(centres.shape[0], dtype=torch.long)
+    return Neighbours(found.new_empty(centres.shape[0], k), found)
+
+
+@custom_op(fake_neighbours)
 def ball_query(
     pos: Tensor, offsets: Tensor, centres: Tensor, centre_offsets: Tensor, radius: float, k: int
 ) -> Neighbours:
@@ -51,6 +60,7 @@ def ball_query(
     return Neighbours(*kernel("ball_query", search[0])(*search, float(radius), int(k)))
 
 
+@custom_op(fake_neighbours)
 def knn(
     pos: Tensor, offsets: Tensor, centres: Tensor, centre_offsets: Tensor, k: int
 ) -> Neighbours:

@@ -5,8 +5,13 @@ from torch import Tensor
 from pcseg.errors import PcsegError, check_choice
 from pcseg.ops.checks import check_offsets, check_same_clouds
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op
 
 
+@custom_op(
+    lambda feat, offsets, **_: feat.new_empty(offsets.shape[0] - 1, feat.shape[-1]),
+    differentiable=True,
+)
 def segment_pool(feat: Tensor, offsets: Tensor, reduce: str = "max") -> Tensor:
     """Reduce the rows of each cloud. NaN is kept.
 
@@ -28,6 +33,7 @@ def segment_pool(feat: Tensor, offsets: Tensor, reduce: str = "max") -> Tensor:
     return kernel("segment_pool", feat)(feat, offsets, reduce)
 
 
+@custom_op(lambda p, **_: p.new_empty(p.shape), differentiable=True)
 def pair_pool(p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor) -> Tensor:
     """Pool over all pairs of a row and a partner in its cloud, without storing a pair.
 
@@ -46,6 +52,7 @@ def pair_pool(p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor) ->
     return kernel("pair_pool", p, q)(p, offsets, q, partner_offsets)
 
 
+@custom_op(lambda p, weight, **_: p.new_empty(p.shape[0], weight.shape[0]), differentiable=True)
 def pair_layer_pool(
     p: Tensor, offsets: Tensor, q: Tensor, partner_offsets: Tensor, weight: Tensor, bias: Tensor
 ) -> Tensor:

@@ -8,10 +8,17 @@ from torch import Tensor
 from pcseg.errors import PcsegError
 from pcseg.ops.checks import check_offsets_type, check_same_clouds, geometry
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op, unknown_size
 from pcseg.registry import OPS
+from pcseg.structures.devices import offsets_on
 from pcseg.structures.point_batch import PointBatch, offsets_of
 
 
+def _some_rows(pos: Tensor) -> Tensor:
+    return pos.new_empty(unknown_size(), dtype=torch.long)
+
+
+@custom_op(lambda pos, **_: _some_rows(pos))
 def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) -> Tensor:
     """Start at each cloud's first point, then take the point farthest from those taken.
 
@@ -33,6 +40,7 @@ def farthest_point_sample(pos: Tensor, offsets: Tensor, sample_offsets: Tensor) 
     return kernel("farthest_point_sample", pos)(pos, offsets, sample_offsets)
 
 
+@custom_op(lambda pos, offsets, **_: (_some_rows(pos), offsets.new_empty(offsets.shape)))
 def grid_sample(pos: Tensor, offsets: Tensor, size: float) -> tuple[Tensor, Tensor]:
     """Keep, of each occupied cell of a grid, the point nearest to the cell's middle.
 
@@ -52,7 +60,7 @@ def grid_sample(pos: Tensor, offsets: Tensor, size: float) -> tuple[Tensor, Tens
     if scaled.is_cpu and not scaled.sum().isfinite():
         raise PcsegError("A grid needs finite positions.")
     rows = kernel("grid_sample", scaled)(scaled, offsets)
-    return rows, torch.searchsorted(rows, offsets.to(rows.device)).cpu()
+    return rows, torch.searchsorted(rows, offsets_on(offsets, rows.device)).cpu()
 
 
 @OPS.register_module()

@@ -11,6 +11,7 @@ from torch.utils.checkpoint import checkpoint
 from pcseg.errors import PcsegError
 from pcseg.ops.checks import check_offsets
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op, value_check
 from pcseg.ops.taps import TapMatrix
 from pcseg.ops.voxels import Voxels
 
@@ -37,6 +38,8 @@ class KernelMap:
     _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        if torch.compiler.is_compiling():  # `sparse_conv` checks it when the compiled code runs
+            return
         check_offsets(self.rows, self.offsets)
         is_too_high = self.rows.is_cpu and self.rows.max() >= self.inputs
         if self.rows.dtype != torch.int32 or self.inputs < 1 or is_too_high:
@@ -61,9 +64,8 @@ def submanifold_map(voxels: Voxels, kernel_size: int = 3) -> KernelMap:
     """
     if kernel_size not in range(1, LARGEST_KERNEL + 1, 2):
         raise PcsegError(f"kernel_size must be odd, from 1 to {LARGEST_KERNEL}, not {kernel_size}.")
-    check_offsets(voxels.cells, voxels.offsets)
-    rows = kernel("submanifold_map", voxels.cells)(voxels, kernel_size)
-    return KernelMap(rows, voxels.offsets, len(rows))
+    rows = _submanifold_map(voxels, kernel_size)
+    return KernelMap(rows, voxels.offsets, rows.shape[0])
 
 
 def down_map(fine: Voxels, coarse: Voxels) -> KernelMap:
@@ -77,8 +79,8 @@ def down_map(fine: Voxels, coarse: Voxels) -> KernelMap:
         The map from `fine` to `coarse`. Of its eight taps, x varies slowest.
     """
     children, taps, parents = _family(fine, coarse)
-    rows = children.new_full((len(coarse.cells), CHILDREN), -1)
-    return KernelMap(rows.index_put_((parents, taps), children), coarse.offsets, len(children))
+    rows = children.new_full((coarse.cells.shape[0], CHILDREN), -1)
+    return KernelMap(rows.index_put_((parents, taps), children), coarse.offsets, taps.shape[0])
 
 
 def up_map(fine: Voxels, coarse: Voxels) -> KernelMap:
@@ -92,8 +94,9 @@ def up_map(fine: Voxels, coarse: Voxels) -> KernelMap:
         The map from `coarse` to `fine`.
     """
     children, taps, parents = _family(fine, coarse)
-    rows = children.new_full((len(children), CHILDREN), -1)
-    return KernelMap(rows.index_put_((children, taps), parents), fine.offsets, len(coarse.cells))
+    rows = children.new_full((children.shape[0], CHILDREN), -1)
+    rows.index_put_((children, taps), parents)
+    return KernelMap(rows, fine.offsets, coarse.cells.shape[0])
 
 
 def sparse_conv(feat: Tensor, kernel_map: KernelMap, weight: Tensor) -> Tensor:
@@ -109,6 +112,12 @@ def sparse_conv(feat: Tensor, kernel_map: KernelMap, weight: Tensor) -> Tensor:
     Returns:
         (M, D).
     """
+    if torch.compiler.is_compiling():
+        return _sparse_conv(feat, kernel_map.rows, kernel_map.offsets, weight)
+    return _convolve(feat, kernel_map, weight)
+
+
+def _convolve(feat: Tensor, kernel_map: KernelMap, weight: Tensor) -> Tensor:
     inputs, taps = kernel_map.inputs, kernel_map.rows.shape[1]
     if weight.ndim != 3 or len(weight) != taps or feat.shape != (inputs, weight.shape[1]):
         raise PcsegError(
@@ -129,6 +138,25 @@ def through_interp_conv(
     return checkpoint(interp_conv, *arguments, use_reentrant=False)
 
 
+@custom_op(
+    lambda voxels, kernel_size: voxels.keys.new_empty(
+        voxels.keys.shape[0], kernel_size**3, dtype=torch.int32
+    )
+)
+def _submanifold_map(voxels: Voxels, kernel_size: int) -> Tensor:
+    check_offsets(voxels.cells, voxels.offsets)
+    return kernel("submanifold_map", voxels.cells)(voxels, kernel_size)
+
+
+@custom_op(
+    lambda feat, rows, weight, **_: feat.new_empty(rows.shape[0], weight.shape[-1]),
+    differentiable=True,
+)
+def _sparse_conv(feat: Tensor, rows: Tensor, offsets: Tensor, weight: Tensor) -> Tensor:
+    """`sparse_conv` on a map's tensors, which are all that a graph can hold."""
+    return _convolve(feat, KernelMap(rows, offsets, len(feat)), weight)
+
+
 def _tap_matrix(kernel_map: KernelMap) -> TapMatrix:
     rows = kernel_map.rows.flatten()
     starts = torch.nn.functional.pad((rows >= 0).cumsum(0), (1, 0))
@@ -136,9 +164,14 @@ def _tap_matrix(kernel_map: KernelMap) -> TapMatrix:
     return TapMatrix(starts, points, torch.ones_like(points, dtype=torch.float32))
 
 
-def _family(fine: Voxels, coarse: Voxels) -> tuple[Tensor, Tensor, Tensor]:
-    """Each fine voxel's row, its tap in its parent, and that parent's row, in int32."""
+@value_check
+def _check_family(fine: Voxels, coarse: Voxels) -> None:
     if not coarse.cells.index_select(0, coarse.inverse).equal((fine.cells / 2).floor()):
         raise PcsegError("The coarse voxels must be voxelise(fine.cells, fine.offsets, 2).")
-    children = torch.arange(len(fine.keys), dtype=torch.int32, device=fine.keys.device)
+
+
+def _family(fine: Voxels, coarse: Voxels) -> tuple[Tensor, Tensor, Tensor]:
+    """Each fine voxel's row, its tap in its parent, and that parent's row, in int32."""
+    _check_family(fine, coarse)
+    children = torch.arange(fine.keys.shape[0], dtype=torch.int32, device=fine.keys.device)
     return children, (fine.keys & CHILDREN - 1).int(), coarse.inverse.int()

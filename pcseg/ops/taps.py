@@ -1,13 +1,14 @@
 """The two halves of InterpConv: a sparse matrix from the geometry, and its product."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from pcseg.errors import PcsegError, check_choice
-from pcseg.ops.checks import check_index, check_offsets, check_same_clouds, geometry
+from pcseg.ops.checks import check_index, check_offsets, check_same_clouds, geometry, wide_type
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op, unknown_size
 
 # On a lattice, rounding would otherwise count the points of the next cell.
 TRILINEAR_FLOOR = 1e-4
@@ -28,13 +29,22 @@ class TapMatrix(NamedTuple):
 
     def row_of_entry(self) -> Tensor:
         """(E,) the row that each entry lies in."""
-        return torch.repeat_interleave(self.starts.diff(), output_size=len(self.points))
+        return torch.repeat_interleave(self.starts.diff(), output_size=self.points.shape[0])
 
     def row_sums(self, values: Tensor) -> Tensor:
         """(M T,) the sum of `values` (E,) in each row."""
-        return values.new_zeros(len(self.starts) - 1).index_add(0, self.row_of_entry(), values)
+        return values.new_zeros(self.starts.shape[0] - 1).index_add(0, self.row_of_entry(), values)
 
 
+def _fake_matrix(pos: Tensor, centres: Tensor, taps: Tensor, **_: Any) -> TapMatrix:
+    starts = pos.new_empty(centres.shape[0] * taps.shape[0] + 1, dtype=torch.long)
+    entries = unknown_size(least=0)
+    return TapMatrix(
+        starts, starts.new_empty(entries), pos.new_empty(entries, dtype=wide_type(pos))
+    )
+
+
+@custom_op(_fake_matrix)
 def tap_matrix(
     pos: Tensor,
     offsets: Tensor,
@@ -76,6 +86,10 @@ def tap_matrix(
     return TapMatrix(*run(pos, offsets, centres, centre_offsets, taps, shape, width))
 
 
+@custom_op(
+    lambda feat, scale, weight, **_: feat.new_empty(scale.shape[0], weight.shape[-1]),
+    differentiable=True,
+)
 def interp_conv(
     feat: Tensor, matrix: TapMatrix, scale: Tensor, centre_offsets: Tensor, weight: Tensor
 ) -> Tensor:

@@ -1,6 +1,6 @@
 """Put points into the voxels of a grid, and pool their features there."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -9,6 +9,8 @@ from pcseg.errors import PcsegError, check_choice
 from pcseg.ops.checks import check_index, geometry
 from pcseg.ops.curves import curve_keys, inverse_order, order_in_clouds
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import custom_op, unknown_size
+from pcseg.structures.devices import offsets_on
 
 
 class Voxels(NamedTuple):
@@ -31,6 +33,13 @@ class Voxels(NamedTuple):
     starts: Tensor
 
 
+def _fake_voxels(pos: Tensor, offsets: Tensor, **_: Any) -> Voxels:
+    count, rows = unknown_size(), pos.new_empty(pos.shape[0], dtype=torch.long)
+    cells, keys = pos.new_empty(count, 3, dtype=torch.float32), rows.new_empty(count)
+    return Voxels(cells, keys, offsets.clone(), rows, rows.clone(), rows.new_empty(count + 1))
+
+
+@custom_op(_fake_voxels)
 def voxelise(pos: Tensor, offsets: Tensor, size: float) -> Voxels:
     """Find the occupied cells of a grid that has a corner at the origin.
 
@@ -44,7 +53,7 @@ def voxelise(pos: Tensor, offsets: Tensor, size: float) -> Voxels:
     if not size > 0:
         raise PcsegError(f"A grid's cell must have a positive size, not {size}.")
     cells = (geometry(pos, offsets) / size).floor().float()
-    keys, bounds = curve_keys(cells), offsets.to(pos.device)
+    keys, bounds = curve_keys(cells), offsets_on(offsets, pos.device)
     members = order_in_clouds(keys, offsets)
     keys = keys.index_select(0, members)
     is_first = torch.ones(len(keys) + 1, dtype=torch.bool, device=pos.device)
@@ -61,6 +70,10 @@ def voxelise(pos: Tensor, offsets: Tensor, size: float) -> Voxels:
     )
 
 
+@custom_op(
+    lambda feat, voxels, **_: feat.new_empty(voxels.cells.shape[0], feat.shape[-1]),
+    differentiable=True,
+)
 def grid_pool(feat: Tensor, voxels: Voxels, reduce: str = "max") -> Tensor:
     """Reduce the features of the points in each voxel. NaN is kept.
 

@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.utils import _pytree as pytree
 
 from pcseg.errors import PcsegError
+from pcseg.structures.devices import offsets_on
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +35,13 @@ def offsets_of(sizes: Tensor | Sequence[int]) -> Tensor:
     return torch.cat([sizes.new_zeros(1), sizes.cumsum(0)])
 
 
-def segment_of_row(offsets: Tensor, device: torch.device) -> Tensor:
-    """(N,) The segment that each row lies in, made without waiting for the device."""
-    sizes = offsets.diff().to(device, non_blocking=True)
-    return torch.repeat_interleave(sizes, output_size=int(offsets[-1]))
+def segment_of_row(offsets: Tensor, device: torch.device, rows: int | None = None) -> Tensor:
+    """(N,) The segment that each row lies in, made without waiting for the device.
+
+    Code that may be compiled gives N as `rows`, since the compiler cannot read it from `offsets`.
+    """
+    rows = int(offsets[-1]) if rows is None else rows
+    return torch.repeat_interleave(offsets_on(offsets, device).diff(), output_size=rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +85,8 @@ class PointBatch:
     def __post_init__(self) -> None:
         if self.pos.ndim != 2 or self.pos.shape[1] != 3:
             raise PcsegError(f"pos must have shape (N, 3), not {tuple(self.pos.shape)}.")
-        count = len(self.pos)
-        if self.feat.ndim != 2 or len(self.feat) != count:
+        count = self.pos.shape[0]
+        if self.feat.ndim != 2 or self.feat.shape[0] != count:
             raise PcsegError(f"feat must have shape ({count}, C), not {tuple(self.feat.shape)}.")
         for name, values in self.fields.items():
             if not isinstance(values, Tensor) or values.shape[:1] != (count,):
@@ -92,6 +96,8 @@ class PointBatch:
             object.__setattr__(self, "pos", self.pos.float())
         if self.category is not None:  # torch would index with uint8 as with a mask
             object.__setattr__(self, "category", self.category.long())
+        if torch.compiler.is_compiling():  # each op checks the offsets when the compiled code runs
+            return
         bounds = self.offsets.tolist()
         if len(bounds) < 2 or bounds[0] != 0 or bounds[-1] != count or bounds != sorted(bounds):
             raise PcsegError(f"offsets must rise from 0 to {count}, but are {bounds}.")
@@ -133,7 +139,7 @@ class PointBatch:
         return cls(
             pos.flatten(0, 1),
             feat.flatten(0, 1),
-            offsets_of([pos.shape[1]] * len(pos)),
+            torch.arange(pos.shape[0] + 1, device="cpu") * pos.shape[1],
             None if label is None else _packed_label(label, pos.shape[1]),
             category,
             fields={name: values.flatten(0, 1) for name, values in fields.items()},
@@ -173,7 +179,12 @@ class PointBatch:
 
     def __len__(self) -> int:
         """The number of clouds."""
-        return len(self.offsets) - 1
+        return self.num_clouds
+
+    @property
+    def num_clouds(self) -> int:
+        """B. Unlike `len(batch)`, it stays a variable in an exported model."""
+        return self.offsets.shape[0] - 1
 
     @property
     def sizes(self) -> Tensor:
@@ -188,7 +199,7 @@ class PointBatch:
     @property
     def cloud_of_point(self) -> Tensor:
         """(N,) the cloud that each point belongs to."""
-        return segment_of_row(self.offsets, self.pos.device)
+        return segment_of_row(self.offsets, self.pos.device, self.pos.shape[0])
 
     @property
     def region_centre(self) -> Tensor:
@@ -210,7 +221,7 @@ class PointBatch:
             Those points with their `fields` and `parent_rows`, without features or labels.
         """
         pos, fields = self.pos[rows], {name: v[rows] for name, v in self.fields.items()}
-        feat = pos.new_empty(len(pos), 0)
+        feat = pos.new_empty(pos.shape[0], 0)
         return PointBatch(pos, feat, offsets, None, self.category, fields=fields, parent_rows=rows)
 
     def to(self, device: torch.device | str, non_blocking: bool = False) -> "PointBatch":

@@ -135,9 +135,12 @@ class DeLAStage(nn.Module):
         """
         pos = level.pos.detach() / self.cell
         rows, found = self.grouper(level, level)
-        # Neighbours come nearest first, so few groups need a closer look.
-        last = rows.gather(1, found[:, None] - 1)[:, 0]
-        (wide,) = ((pos[last] - pos).norm(dim=1) > self.reach).nonzero(as_tuple=True)
+        wide: Tensor | slice = slice(None)
+        # Neighbours come nearest first, so few groups need a closer look. But a GPU would have to
+        # be waited for to list those, and compiled code looks at all without storing them.
+        if pos.is_cpu and not torch.compiler.is_compiling():
+            last = rows.gather(1, found[:, None] - 1)[:, 0]
+            wide = ((pos[last] - pos).norm(dim=1) > self.reach).nonzero()[:, 0]
         is_near = (pos[rows[wide]] - pos[wide, None]).norm(dim=2) <= self.reach
         rows[wide] = rows[wide].where(is_near, rows[wide, :1])
         found[wide] = is_near.long().cumprod(1).sum(1)

@@ -140,7 +140,7 @@ class _Stage(nn.Module):
         """Stochastic depth: undo a branch for some clouds, and amplify it for the rest."""
         if not (self.training and rate):
             return after
-        share = after.new_empty(len(level), 1).bernoulli_(1 - rate) / (1 - rate)
+        share = after.new_empty(level.num_clouds, 1).bernoulli_(1 - rate) / (1 - rate)
         return before.to(after.dtype).lerp(after, share[level.cloud_of_point])
 
 
@@ -154,7 +154,7 @@ class _OffsetHead(nn.Module):
         self.out = nn.Linear(OFFSET_WIDTH, 3, bias=False)
 
     def forward(self, x: Tensor, groups: ops.Groups) -> Tensor:
-        slot = torch.randint(groups.rows.shape[1], (len(x), 1), device=x.device)
+        slot = torch.randint(groups.rows.shape[1], (x.shape[0], 1), device=x.device)
         drawn = groups.rows.gather(1, slot)
         product = ops.linear(x, self.hidden.linear.weight)
         guess = self.out(self.hidden.finish(ops.group(product, drawn)[:, 0] - product))

@@ -114,7 +114,7 @@ class _Block(nn.Module):
         if not (self.training and self.drop_path):
             return x + branch
         kept = 1 - self.drop_path
-        return x.addcmul(branch, x.new_empty(len(x), 1).bernoulli_(kept), value=1 / kept)
+        return x.addcmul(branch, x.new_empty(x.shape[0], 1).bernoulli_(kept), value=1 / kept)
 
 
 class _Stage(nn.Module):

@@ -21,6 +21,7 @@ from pcseg.models.layers.edge_pool import Branch
 from pcseg.models.layers.group_mlp import GroupMLP
 from pcseg.registry import MODELS
 from pcseg.structures import PointBatch
+from pcseg.structures.devices import offsets_on
 
 EXPANSION = 4  # of the width, inside an inverted block
 
@@ -129,6 +130,6 @@ class _InvertedBlock(Branch):
 
 def _groups(ball: ops.BallQuery, points: PointBatch, centres: PointBatch) -> ops.Groups:
     """Balls with positions in radii, counted from a point of the cloud so that they stay small."""
-    origins = points.pos[points.offsets[:-1]]
+    origins = points.pos[offsets_on(points.offsets, points.pos.device)[:-1]]
     pos, middles = ((x.pos - origins[x.cloud_of_point]) / ball.radius for x in (points, centres))
     return ops.Groups(pos, middles, centres.offsets, *ball(points, centres))

@@ -57,5 +57,5 @@ class GlobalAbstraction(Pointwise):
 
 def cloud_level(points: PointBatch, feat: Tensor) -> PointBatch:
     """A level with one point for each cloud of `points`, at the origin, with feat (B, C)."""
-    pos = points.pos.new_zeros(len(points), 3)
-    return PointBatch(pos, feat, torch.arange(len(points) + 1), category=points.category)
+    pos = points.pos.new_zeros(points.num_clouds, 3)
+    return PointBatch(pos, feat, torch.arange(points.num_clouds + 1), category=points.category)

@@ -10,6 +10,7 @@ from pcseg import ops
 from pcseg.errors import PcsegError
 from pcseg.models.layers.bricks import BATCH_NORM, RELU, Bricks, Config
 from pcseg.models.layers.dense import MLP
+from pcseg.ops.library import value_check
 from pcseg.registry import MODELS, OPS
 from pcseg.structures import PointBatch
 
@@ -79,10 +80,8 @@ class PropagationDecoder(nn.Module):
     def propagate(self, levels: Sequence[PointBatch]) -> Iterator[Tensor]:
         """The features (points of its level, its last width) after each step."""
         coarse, *finer = levels[::-1][: len(self.steps) + 1]
-        if not finer[-1].offsets.equal(levels[0].offsets):
-            raise PcsegError(
-                f"{type(self).__name__} ends before the input's points: add a step to widths."
-            )
+        if finer[-1].offsets is not levels[0].offsets:
+            _check_end(finer[-1].offsets, levels[0].offsets, type(self).__name__)
         feat = coarse.feat
         for step, fine in zip(self.steps, finer, strict=True):
             weight, channels = step.layers[0].linear.weight, feat.shape[1]
@@ -106,3 +105,9 @@ class PropagationDecoder(nn.Module):
             parts.append(one_hot.index_select(0, level.cloud_of_point))
             weight = torch.cat([weight, self.category.T], 1)
         return torch.cat(parts, 1), weight
+
+
+@value_check
+def _check_end(offsets: Tensor, input_offsets: Tensor, name: str) -> None:
+    if not offsets.equal(input_offsets):
+        raise PcsegError(f"{name} ends before the input's points: add a step to widths.")

@@ -56,7 +56,9 @@ class GlobalContextHead(nn.Module):
     def forward(self, levels: Sequence[PointBatch]) -> Tensor:
         """The input and the backbone's levels to logits (N, num_classes)."""
         batch, *local, whole = levels
-        if len(whole.pos) != len(batch) or any(len(x.pos) != len(batch.pos) for x in local):
+        if whole.pos.shape[0] != batch.num_clouds or any(
+            x.pos.shape[0] != batch.pos.shape[0] for x in local
+        ):
             raise PcsegError(
                 "GlobalContextHead needs levels of all points and a last one with a point per "
                 "cloud, as PointNet and DGCNN give."

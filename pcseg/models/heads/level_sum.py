@@ -1,5 +1,6 @@
 """DeLA's segmentation head: each point sums what the levels say of its place."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,6 @@ from pcseg.models.layers.bricks import GELU, NORM_ONLY, Bricks
 from pcseg.models.layers.dense import Dense, Norm, checked_share
 from pcseg.registry import MODELS
 from pcseg.structures import PointBatch
-from pcseg.structures.point_batch import offsets_of
 
 CATEGORY_WIDTH = 64
 
@@ -69,8 +69,9 @@ class LevelSumHead(nn.Module):
             rows.append(fine.cloud_of_point[:, None])
             keep.append(1)
         if terms:  # one pass gathers from all of them
-            starts = offsets_of([len(term) for term in terms])[:-1].to(x.device)
-            weight = fine.pos.new_tensor(keep).expand(len(x), -1)
+            starts = itertools.accumulate((term.shape[0] for term in terms), initial=0)
+            slots = torch.cat([own + start for own, start in zip(rows, starts, strict=False)], 1)
+            weight = torch.stack([fine.pos.new_full((), share) for share in keep]).expand_as(slots)
             weight = weight.bernoulli() / weight if self.training else torch.ones_like(weight)
-            x = x.add_(ops.interpolate(torch.cat(terms), torch.cat(rows, 1) + starts, weight))
+            x = x.add_(ops.interpolate(torch.cat(terms), slots, weight))
         return ops.linear(self.final(x), self.classifier.weight, self.classifier.bias)

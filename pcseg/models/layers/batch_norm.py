@@ -21,9 +21,18 @@ def is_synchronised(norm: BatchNorm) -> bool:
     return is_shared and dist.get_world_size(getattr(norm, "process_group", None)) > 1
 
 
+def is_direct(norm: BatchNorm) -> bool:
+    """Whether a batch's statistics are used as they are, so that one op can find and apply them.
+
+    Otherwise they pass through `scale_and_shift`: to be shared among processes, or because compiled
+    code does not know yet whether there is more than one row.
+    """
+    return not (torch.compiler.is_compiling() or is_synchronised(norm))
+
+
 def needs_statistics(norm: BatchNorm, rows: int) -> bool:
     """Whether `norm` uses the batch's statistics. A lone row takes the running ones."""
-    return norm.training and (rows > 1 or is_synchronised(norm))
+    return norm.training and (not is_direct(norm) or rows > 1)
 
 
 def statistics(x: Tensor) -> tuple[Tensor, Tensor]:
@@ -34,7 +43,7 @@ def statistics(x: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def scale_and_shift(
-    norm: Any, statistics: tuple[Tensor, Tensor] | None = None, rows: int = 0
+    norm: Any, statistics: tuple[Tensor, Tensor] | None = None, rows: int | Tensor = 0
 ) -> tuple[Tensor, Tensor]:
     """What `norm` multiplies by and then adds, each (C,).
 
@@ -45,6 +54,8 @@ def scale_and_shift(
     elif is_synchronised(norm):
         mean, variance, all_rows = _across_processes(*statistics, rows, norm.process_group)
         track(norm, mean, variance, all_rows)
+    elif torch.compiler.is_compiling():
+        mean, variance = _unless_lone(norm, *statistics, rows)
     else:
         mean, variance = statistics
         track(norm, mean, variance, rows)
@@ -53,18 +64,31 @@ def scale_and_shift(
 
 
 @torch.no_grad()
-def track(norm: Any, mean: Tensor, variance: Tensor, rows: int | Tensor) -> None:
-    """Update the running statistics, as `norm` itself would."""
-    norm.num_batches_tracked += 1
+def track(
+    norm: Any, mean: Tensor, variance: Tensor, rows: int | Tensor, counts: bool | Tensor = True
+) -> None:
+    """Update the running statistics, as `norm` itself would, if this batch `counts`."""
+    norm.num_batches_tracked += counts
     momentum = norm.momentum
     if momentum is None:
-        momentum = 1 / norm.num_batches_tracked.to(mean.dtype)
-    norm.running_mean.lerp_(mean, momentum)
-    norm.running_var.lerp_(variance * (rows / (rows - 1)), momentum)
+        momentum = 1 / norm.num_batches_tracked.clamp_min(1).to(mean.dtype)
+    norm.running_mean.lerp_(mean, momentum * counts)
+    norm.running_var.lerp_(variance * (rows / (rows - 1)), momentum * counts)
+
+
+def _unless_lone(
+    norm: Any, mean: Tensor, variance: Tensor, rows: int | Tensor
+) -> tuple[Tensor, Tensor]:
+    """Track and return the statistics, or for a lone row the running ones, with no branch."""
+    count = mean.new_ones(()) * rows
+    mean = mean.where(count > 1, norm.running_mean)
+    variance = variance.where(count > 1, norm.running_var)
+    track(norm, mean, variance, count.clamp_min(2), counts=count > 1)
+    return mean, variance
 
 
 def _across_processes(
-    mean: Tensor, variance: Tensor, rows: int, group: Any
+    mean: Tensor, variance: Tensor, rows: int | Tensor, group: Any
 ) -> tuple[Tensor, Tensor, Tensor]:
     wide_mean = mean.double()
     local = torch.stack([torch.ones_like(wide_mean), wide_mean, variance + wide_mean.square()])

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from pcseg import ops
 from pcseg.models.layers.bricks import STANDARD, Bricks
 from pcseg.models.layers.dense import MLP, Moments
+from pcseg.ops.library import custom_op
 
 
 class CloudMLP(MLP):
@@ -27,7 +28,7 @@ class CloudMLP(MLP):
         with ops.full_precision(x):
             x, sign = x.to(last.linear.weight.dtype), last.direction
             scale, shift = last.scale_and_shift(
-                Moments.of(x) if last.needs_moments(len(x)) else None
+                Moments.of(x) if last.needs_moments(x.shape[0]) else None
             )
             maximum = ops.linear_max(x, last.linear.weight * sign[:, None], offsets)
             return last.rescale(maximum, scale * sign, shift)
@@ -67,6 +68,7 @@ class TNet(nn.Module):
         return change + torch.eye(self.size, device=x.device)
 
 
+@custom_op(lambda x, **_: x.new_empty(x.shape), differentiable=True)
 def align(x: Tensor, offsets: Tensor, matrices: Tensor) -> Tensor:
     """Multiply the first K channels of x (N, C) by their cloud's matrix, of (B, K, K)."""
     size = matrices.shape[1]

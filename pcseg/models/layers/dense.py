@@ -19,7 +19,7 @@ class Moments(NamedTuple):
 
     mean: Tensor
     covariance: Tensor
-    rows: int
+    rows: int | Tensor
 
     @classmethod
     def from_sums(cls, total: Tensor, gram: Tensor, rows: int) -> "Moments":
@@ -32,7 +32,7 @@ class Moments(NamedTuple):
         """Those of the rows x (N, C)."""
         mean = x.mean(0)
         centred = x - mean
-        return cls(mean, centred.T @ centred / len(x), len(x))
+        return cls(mean, centred.T @ centred / x.shape[0], x.shape[0])
 
 
 class NormAct(nn.Module):
@@ -72,11 +72,11 @@ class NormAct(nn.Module):
         norm, statistics = self.norm, None
         if not batch_norm.can_fold(norm):
             return self.activate(norm(x))
-        if batch_norm.needs_statistics(norm, len(x)):
-            if not batch_norm.is_synchronised(norm):
+        if batch_norm.needs_statistics(norm, x.shape[0]):
+            if batch_norm.is_direct(norm):
                 return self._normalise_batch(x)
             statistics = batch_norm.statistics(x)
-        return self.rescale(x, *batch_norm.scale_and_shift(norm, statistics, len(x)))
+        return self.rescale(x, *batch_norm.scale_and_shift(norm, statistics, x.shape[0]))
 
     def rescale(self, x: Tensor, scale: Tensor, shift: Tensor) -> Tensor:
         """`finish` with the norm as a known scale (C,) and shift (C,)."""
@@ -96,7 +96,7 @@ class NormAct(nn.Module):
         else:
             x, mean, variance = ops.batch_norm_leaky(*inputs, leak=LEAK if is_leaky else 1)
             x = x if is_leaky else self.activate(x)
-        batch_norm.track(norm, mean, variance, len(x))
+        batch_norm.track(norm, mean, variance, x.shape[0])
         return x
 
 
@@ -117,7 +117,7 @@ class Dense(NormAct):
         self.linear = nn.Linear(in_channels, out_channels, bias=bricks.norm_cfg is None)
 
     def forward(self, x: Tensor) -> Tensor:
-        if batch_norm.can_fold(self.norm) and not self.needs_moments(len(x)):
+        if batch_norm.can_fold(self.norm) and not self.needs_moments(x.shape[0]):
             out = ops.linear(x, *self.folded(), relu=self.is_fusable)
             return out if self.is_fusable else self.activate(out)
         return self.finish(ops.linear(x, self.linear.weight, self.linear.bias))

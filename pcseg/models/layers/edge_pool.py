@@ -17,13 +17,13 @@ class Branch(nn.Module):
     def join(self, x: Tensor, trunk: Tensor) -> Tensor:
         """trunk + BatchNorm(x), all (N, C)."""
         norm, statistics = self.norm, None
-        if batch_norm.needs_statistics(norm, len(x)):
-            if not batch_norm.is_synchronised(norm):
+        if batch_norm.needs_statistics(norm, x.shape[0]):
+            if batch_norm.is_direct(norm):
                 out, mean, variance = ops.batch_norm_add(x, norm.weight, norm.bias, norm.eps, trunk)
-                batch_norm.track(norm, mean, variance, len(x))
+                batch_norm.track(norm, mean, variance, x.shape[0])
                 return out
             statistics = batch_norm.statistics(x)
-        return ops.scale_shift(x, *batch_norm.scale_and_shift(norm, statistics, len(x)), trunk)
+        return ops.scale_shift(x, *batch_norm.scale_and_shift(norm, statistics, x.shape[0]), trunk)
 
 
 class EdgePool(Branch):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import torch
 from torch import Tensor, nn
 
 from pcseg import ops
@@ -51,11 +52,7 @@ class GroupMLP(MLP):
             (M, widths[-1]).
         """
         weight = self.layers[0].linear.weight
-        if (
-            self._is_fusable
-            and not groups.pos.requires_grad
-            and ops.backend_of("group_mlp", groups.pos, weight) != "reference"
-        ):
+        if self._is_fusable and not groups.pos.requires_grad and _has_kernel(groups.pos, weight):
             with ops.full_precision(feat):
                 return self._fused(feat.to(weight.dtype), groups)
 
@@ -118,6 +115,11 @@ def pool_layers(
     inputs, maximum = run(last.needs_moments(rows), last.linear.weight * sign[:, None])
     scale, shift = last.scale_and_shift(inputs)
     return last.rescale(maximum, scale * sign, shift)
+
+
+def _has_kernel(pos: Tensor, weight: Tensor) -> bool:
+    """Compiled code picks its kernels when it runs, so it is given the op in any case."""
+    return torch.compiler.is_compiling() or ops.backend_of("group_mlp", pos, weight) != "reference"
 
 
 def _first_layer(

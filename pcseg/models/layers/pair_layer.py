@@ -8,6 +8,7 @@ from torch import Tensor
 from pcseg import ops
 from pcseg.models.layers.bricks import STANDARD, Bricks
 from pcseg.models.layers.dense import Dense, Moments
+from pcseg.structures.devices import offsets_on
 from pcseg.structures.point_batch import segment_of_row
 
 
@@ -59,23 +60,21 @@ class PairLayer(Dense):
         # Full precision, since p_i + q_j is often a small difference of two positions.
         with ops.full_precision(x):
             if self.has_norm:
-                pairs = int(offsets.diff() @ partners.offsets.diff())
                 moments = None
-                if self.needs_moments(pairs):
-                    moments = _pair_moments(x, offsets, others, partners.offsets, pairs)
+                if self.needs_moments(x.shape[0]):
+                    moments = _pair_moments(x, offsets, others, partners.offsets)
                 weight, bias = self.folded(moments)
             own_weight, other_weight = (weight, weight) if self.symmetric else weight.chunk(2, 1)
             return ops.linear(x, own_weight, bias), ops.linear(others, other_weight)
 
 
-def _pair_moments(
-    x: Tensor, offsets: Tensor, others: Tensor, other_offsets: Tensor, pairs: int
-) -> Moments:
+def _pair_moments(x: Tensor, offsets: Tensor, others: Tensor, other_offsets: Tensor) -> Moments:
     """The moments of [x_i, others_j] over all pairs within a cloud, from sums per cloud."""
+    pairs = (offsets.diff() * other_offsets.diff()).sum().double()  # a scalar on the CPU
 
     def side(rows: Tensor, own: Tensor, opposite: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        share = opposite.diff().to(rows, non_blocking=True) / pairs  # of the pairs, per row
-        share = share[segment_of_row(own, rows.device)]
+        share = offsets_on(opposite, rows.device).diff().to(rows.dtype) / pairs  # per row
+        share = share[segment_of_row(own, rows.device, rows.shape[0])]
         mean = share @ rows
         centred = rows - mean
         return mean, centred.T @ (centred * share[:, None]), ops.segment_pool(centred, own, "sum")

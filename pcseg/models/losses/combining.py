@@ -3,8 +3,8 @@
 import contextlib
 import inspect
 import re
+import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextvars import ContextVar
 from numbers import Real
 
 from torch import Tensor, nn
@@ -13,7 +13,15 @@ from pcseg.errors import PcsegError
 from pcseg.models.layers.bricks import Config
 from pcseg.registry import MODELS
 
-_TERMS: ContextVar[dict[str, Tensor] | None] = ContextVar("loss_terms", default=None)
+
+class _Running(threading.local):
+    """Not a ContextVar, which `torch.compile` cannot trace."""
+
+    def __init__(self) -> None:
+        self.terms: dict[str, Tensor] | None = None
+
+
+_RUNNING = _Running()
 
 
 def add_loss(name: str, value: Tensor) -> None:
@@ -27,7 +35,7 @@ def add_loss(name: str, value: Tensor) -> None:
     """
     if not isinstance(value, Tensor) or value.ndim:
         raise PcsegError(f"The loss '{name}' must be a scalar tensor. Take its mean.")
-    if (terms := _TERMS.get()) is not None:
+    if (terms := _RUNNING.terms) is not None:
         terms[name] = terms[name] + value if name in terms else value
 
 
@@ -35,11 +43,11 @@ def add_loss(name: str, value: Tensor) -> None:
 def collect_losses() -> Iterator[dict[str, Tensor]]:
     """A dict that receives the terms of `add_loss` inside this block."""
     terms: dict[str, Tensor] = {}
-    token = _TERMS.set(terms)
+    outer, _RUNNING.terms = _RUNNING.terms, terms
     try:
         yield terms
     finally:
-        _TERMS.reset(token)
+        _RUNNING.terms = outer
 
 
 class LossList(nn.ModuleList):

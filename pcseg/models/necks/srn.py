@@ -1,5 +1,6 @@
 """Structural Relation Network (Duan, Zheng, Lu, Zhou and Tian, CVPR 2019)."""
 
+import itertools
 from collections.abc import Sequence
 
 import torch
@@ -8,9 +9,11 @@ from torch import Tensor, nn
 from pcseg import ops
 from pcseg.errors import PcsegError, check_choice
 from pcseg.models.layers.pair_layer import PairLayer, Partners
+from pcseg.ops.library import custom_op, unknown_size
 from pcseg.registry import MODELS
 from pcseg.structures import PointBatch
-from pcseg.structures.point_batch import offsets_of, segment_of_row
+from pcseg.structures.devices import offsets_on, to_device
+from pcseg.structures.point_batch import offsets_of
 
 RELATIONS = ("geometry", "location")
 
@@ -83,7 +86,7 @@ class SRN(nn.Module):
             means = [ops.pair_pool(p, level.offsets, q, partners.offsets) for p, q in halves]
             pooled = ops.linear(ops.concatenate(means), self.h.weight, self.h.bias)
         if self.pool == "sum":
-            counts = partners.offsets.diff().to(u.device, non_blocking=True)
+            counts = offsets_on(partners.offsets, u.device).diff()
             pooled = pooled * counts[level.cloud_of_point, None]
         y = ops.linear(pooled, self.f.weight, self.f.bias, relu=True)
         parts = [y, u, v] if self.fuse == "concat" else [u + y, v]
@@ -103,11 +106,19 @@ class SRN(nn.Module):
         return [g(x, level.offsets, partners) for g, x in layers if g is not None]
 
     def _choose_partners(self, level: PointBatch) -> Partners:
-        sizes = level.sizes
-        offsets = offsets_of(sizes if self.partners is None else sizes.clamp_max(self.partners))
-        cloud = segment_of_row(offsets, offsets.device)
-        within: Tensor = torch.arange(len(cloud)) - offsets[cloud]
-        if self.training and self.random_partners and self.partners is not None:
-            within = torch.cat([torch.randperm(size)[: self.partners] for size in sizes.tolist()])
-        rows = level.offsets[cloud] + within
-        return Partners(rows.to(level.pos.device, non_blocking=True), offsets)
+        if self.partners is None:
+            return Partners(
+                torch.arange(level.pos.shape[0], device=level.pos.device), level.offsets
+            )
+        is_random = self.training and self.random_partners
+        rows = _partner_rows(level.offsets, self.partners, is_random)
+        offsets = offsets_of(level.sizes.clamp_max(self.partners))
+        return Partners(to_device(rows, level.pos.device), offsets)
+
+
+@custom_op(lambda offsets, **_: offsets.new_empty(unknown_size()), random=True)
+def _partner_rows(offsets: Tensor, count: int, is_random: bool) -> Tensor:
+    """(P,) `count` rows of each cloud, or all that it has: random ones, or the first."""
+    order = torch.randperm if is_random else torch.arange
+    spans = itertools.pairwise(offsets.tolist())
+    return torch.cat([order(stop - first, device="cpu")[:count] + first for first, stop in spans])

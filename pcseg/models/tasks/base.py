@@ -1,7 +1,7 @@
 """What every model shares: a backbone with its necks, a decoder, heads and losses."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -10,12 +10,14 @@ from torch import Tensor, nn
 
 from pcseg.errors import PcsegError, check_choice
 from pcseg.models.backbones.base import build_backbone
+from pcseg.models.compiling import compile_for_batches
 from pcseg.models.heads.auxiliary import AuxiliaryHead
 from pcseg.models.heads.building import build_head_loss, build_on_levels
 from pcseg.models.initialisation import initialise
 from pcseg.models.layers.bricks import Config
 from pcseg.models.losses.combining import add_loss, collect_losses, named_terms
 from pcseg.models.necks.slots import Necks
+from pcseg.ops.library import value_check
 from pcseg.registry import MODELS
 from pcseg.settings import as_list
 from pcseg.structures import PointBatch, Prediction
@@ -83,12 +85,29 @@ class PointModel(BaseModel):
             for config in as_list(auxiliary_head)
         )
         self.batch_augments = [MODELS.build(config) for config in as_list(batch_augments)]
+        self._compiled: dict[str, Callable[..., Any]] = {}
 
     def init_weights(self) -> None:
         """Apply every part's `init_cfg`. The Runner calls this before training."""
         if not self.is_init:
             initialise(self)
             self.is_init = True
+
+    def compile(self, **options: Any) -> None:
+        """Compile the network and its losses in place. The weights keep their names.
+
+        Mixing a batch and splitting logits into a `Prediction` per cloud stay in Python, where they
+        cost little: a graph of them would fit only one draw, or one number of clouds.
+
+        Args:
+            options: For `torch.compile`. Unless `dynamic=False`, one graph serves all sizes.
+        """
+        methods = dict(loss=type(self)._losses, output=type(self)._output)
+        self._compiled = {key: compile_for_batches(f, **options) for key, f in methods.items()}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is not compiled, as with any module."""
+        return super().__getstate__() | {"_compiled": {}}
 
     def levels(self, batch: PointBatch) -> list[PointBatch]:
         """Run the backbone and the necks.
@@ -119,8 +138,8 @@ class PointModel(BaseModel):
         """
         check_choice("mode", mode, self.modes)
         if mode == "loss":
-            return self._losses(batch)
-        output = _run_head(self.head, self._all_levels(batch))
+            return self._compiled.get("loss", type(self)._losses)(self, self._augmented(batch))
+        output = self._compiled.get("output", type(self)._output)(self, batch)
         if mode == "tensor":
             return output
         if hasattr(type(self.head), "predict"):
@@ -172,12 +191,18 @@ class PointModel(BaseModel):
             return levels
         return [*levels, *_checked_levels(self.decoder, self.decoder(levels))]
 
-    def _losses(self, batch: PointBatch) -> dict[str, Tensor]:
+    def _output(self, batch: PointBatch) -> Any:
+        return _run_head(self.head, self._all_levels(batch))
+
+    def _augmented(self, batch: PointBatch) -> PointBatch:
         if self.training and self.batch_augments:
             self.check(batch)
             batch = batch.replace(label=self._checked_label(batch))
             for augment in self.batch_augments:
                 batch = augment(batch, self.num_classes)
+        return batch
+
+    def _losses(self, batch: PointBatch) -> dict[str, Tensor]:
         with collect_losses() as terms:
             levels = self._all_levels(batch)
             for name, value in self._head_terms(self.head, self.loss, levels, batch).items():
@@ -202,9 +227,9 @@ class PointModel(BaseModel):
         return named_terms(loss, loss(output, label))
 
     def _check_logits(self, head: nn.Module, logits: Tensor, target: PointBatch) -> None:
-        if len(logits) != self.num_targets(target):
+        if logits.shape[0] != self.num_targets(target):
             raise PcsegError(
-                f"{type(head).__name__} gives {len(logits)} rows of logits, but this "
+                f"{type(head).__name__} gives {logits.shape[0]} rows of logits, but this "
                 f"{type(self).__name__} needs {self.num_targets(target)}. A Classifier's head "
                 "labels clouds. A Segmentor's labels points, which a decoder must bring back."
             )
@@ -221,12 +246,18 @@ class PointModel(BaseModel):
                 f"({rows}, {classes}), but got {found}."
             )
         label = label.long()
-        if label.is_cpu and not -1 <= label.min() <= label.max() < classes:
-            raise PcsegError(
-                f"Labels run from 0 to {classes - 1}, with -1 to ignore, but got "
-                f"{int(label.min())} to {int(label.max())}."
-            )
+        if label.is_cpu:
+            _check_labels(label, classes)
         return label
+
+
+@value_check
+def _check_labels(label: Tensor, classes: int) -> None:
+    if not -1 <= label.min() <= label.max() < classes:
+        raise PcsegError(
+            f"Labels run from 0 to {classes - 1}, with -1 to ignore, but got "
+            f"{int(label.min())} to {int(label.max())}."
+        )
 
 
 def _run_head(head: nn.Module, levels: list[PointBatch]) -> Any:

@@ -26,7 +26,7 @@ class Classifier(PointModel):
         return ops.segment_pool(last.feat, last.offsets)
 
     def num_targets(self, level: PointBatch) -> int:
-        return len(level)
+        return level.num_clouds
 
     def labels_at(self, level: PointBatch, batch: PointBatch, label: Tensor) -> Tensor:
         return label
