@@ -22,7 +22,9 @@ def terrain(points: int) -> Tensor:
     return torch.cat([xy, (3 * (xy / 20).sin().sum(1) + above)[:, None]], 1)
 
 
-def steps(case: str, shapes: Tensor, alone: bool = False) -> dict[str, Callable[[], None]]:
+def steps(
+    case: str, shapes: Tensor, alone: bool = False, compiled: bool = False
+) -> dict[str, Callable[[], None]]:
     """A training step and inference, on `shapes` (16, 2048, 3) or one of them.
 
     The scene model gets eight crops, or one tile.
@@ -38,6 +40,8 @@ def steps(case: str, shapes: Tensor, alone: bool = False) -> dict[str, Callable[
         pos = shapes[: 1 if alone else None, : 1024 if case == "interpcnn" else None]
         category = torch.zeros(len(pos), dtype=torch.long)
         batch = functools.partial(PointBatch.from_dense, pos, category=category)
+    if compiled:
+        model.compile(fullgraph=True)
 
     def step(training: bool) -> None:
         with torch.set_grad_enabled(training):

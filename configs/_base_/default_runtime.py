@@ -19,6 +19,7 @@ log_level = "INFO"
 
 randomness = dict(seed=0, deterministic=False)  # a seed of None draws one
 amp = False
+compile = False  # True, or a dict of options for torch.compile
 auto_scale_lr = dict(enable=False)  # base_batch_size defaults to the config's batch size
 test_after_training = False
 

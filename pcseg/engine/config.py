@@ -34,13 +34,13 @@ KEYS = (
     *RUN_KEYS,
     *("recipes", "val_evaluator", "test_evaluator", "test_after_training", "work_dir"),
     *("default_hooks", "visualizer", "log_processor", "log_level"),
-    *("env_cfg", "find_unused_parameters", "custom_imports", "resume", "launcher"),
+    *("env_cfg", "find_unused_parameters", "custom_imports", "resume", "launcher", "compile"),
 )
 # Beside `recipes`: the values, by path, that came from shipped files and that a recipe may change.
 INHERITED = "inherited_values"
 _MMENGINE_ONLY = (
     *("val_cfg", "test_cfg", "data_preprocessor", "model_wrapper_cfg", "runner_type"),
-    *("compile", "activation_checkpointing", "efficient_conv_bn_eval"),
+    *("activation_checkpointing", "efficient_conv_bn_eval"),
 )
 # mmengine's spellings of what pcseg does anyway.
 _IMPLIED = dict(val_cfg={"type": "ValLoop"}, test_cfg={"type": "TestLoop"}, runner_type="Runner")

@@ -12,11 +12,13 @@ from mmengine import dist
 from mmengine.model import MMDistributedDataParallel
 from torch import nn
 
-from pcseg.engine.internals import replaced
+from pcseg.engine.internals import allow_ranks_without_gpu, replaced
 from pcseg.errors import PcsegError, check_choice
 from pcseg.inference.building import choose_device
 
 _MARK_OF = {"pytorch": "LOCAL_RANK", "slurm": "SLURM_PROCID", "mpi": "OMPI_COMM_WORLD_RANK"}
+
+allow_ranks_without_gpu()
 
 
 @contextlib.contextmanager

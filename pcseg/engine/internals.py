@@ -4,15 +4,17 @@ import contextlib
 import functools
 import importlib
 import io
+import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from mmengine import Config, DictAction, optim, runner
+from mmengine import Config, DictAction, MessageHub, optim, runner
 
 from pcseg.io.decoding import decode_text
 
 _CONFIG_MODULE: Any = importlib.import_module("mmengine.config.config")
+_LOGGER_MODULE: Any = importlib.import_module("mmengine.logging.logger")
 
 
 class RateScheduler(optim._ParamScheduler):
@@ -40,6 +42,28 @@ class QuietRunner(runner.Runner):
 
     def _log_env(self, env_cfg: Mapping[str, Any]) -> None:
         pass
+
+    def _maybe_compile(self, target: str) -> None:
+        """pcseg compiles the model. mmengine's `train_step` holds steps that break a graph."""
+
+
+def hub_of_class(kind: type[MessageHub], name: str) -> MessageHub:
+    """A hub of a subclass, which `MessageHub.get_current_instance` then gives to everybody."""
+    hub = MessageHub._instance_dict[name] = kind(name)
+    return hub
+
+
+def allow_ranks_without_gpu() -> None:
+    """mmengine's logger looks up each rank's GPU, and fails if the machine has fewer than ranks."""
+    find_gpu = _LOGGER_MODULE._get_device_id
+
+    def gpu_or_rank() -> int | str:
+        try:
+            return find_gpu()
+        except IndexError:
+            return int(os.getenv("LOCAL_RANK", "0"))
+
+    _LOGGER_MODULE._get_device_id = gpu_or_rank
 
 
 def parse_value(text: str) -> Any:

@@ -5,6 +5,7 @@ import dataclasses
 import inspect
 import logging
 import multiprocessing
+import os
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -14,7 +15,7 @@ from typing import Any
 
 import mmengine.runner
 import torch
-from mmengine import Config, MMLogger, dist
+from mmengine import Config, MessageHub, MMLogger, dist
 from mmengine.hooks import EarlyStoppingHook
 from mmengine.model import is_model_wrapper
 from torch import nn
@@ -24,12 +25,14 @@ from pcseg.engine.config import RUN_KEYS, ConfigSource, merge, write_config
 from pcseg.engine.datasets import PlainDataset
 from pcseg.engine.distributed import DataParallel, join_ranks
 from pcseg.engine.flags import TrainFlags
-from pcseg.engine.internals import QuietRunner, teach_runner
+from pcseg.engine.hooks import FiniteLossHook
+from pcseg.engine.internals import QuietRunner, hub_of_class, teach_runner
 from pcseg.engine.loaders import scoring_loader, training_loader
 from pcseg.engine.loops import ScoringLoop, TrainLoop
 from pcseg.engine.overrides import differences
 from pcseg.engine.plan import RunPlan, plan_run
 from pcseg.engine.results import report_test
+from pcseg.engine.scalars import LazyMessageHub, log_norm_lazily
 from pcseg.engine.weights import fine_tune, frozen_parts, load_pretrained
 from pcseg.errors import PcsegError
 from pcseg.inference.building import build_model
@@ -66,6 +69,8 @@ class Runner(QuietRunner):
         if self.settings["randomness"]["seed"] is None:
             self.settings["randomness"]["seed"] = int(dist.sync_random_seed())
         cfg = plain(self.settings)  # mmengine changes what it is given
+        if cfg["randomness"]["deterministic"]:  # older torch refuses products on a GPU without it
+            os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
         mmengine.runner.set_random_seed(cfg["randomness"]["seed"])
         model = build_model(cfg["model"], self.metainfo)
         self.frozen = frozen_parts(model, cfg) if "train" in plan.datasets else []
@@ -235,6 +240,10 @@ class Runner(QuietRunner):
 
     def wrap_model(self, model_wrapper_cfg: None, model: nn.Module) -> nn.Module:
         model = model.to(self.device)
+        if (options := self.settings["compile"]) not in (None, False):
+            with _blaming("compile", RuntimeError):
+                model.compile(**({} if options is True else options))
+            self.logger.info("The model is compiled, so its first steps are slow.")
         if not (self.distributed and "train" in self.plan.datasets):
             return model
         if self.settings["sync_bn"]:
@@ -245,7 +254,13 @@ class Runner(QuietRunner):
 
     def build_optim_wrapper(self, optim_wrapper: Any) -> Any:
         with _blaming("optim_wrapper"):
-            return super().build_optim_wrapper(optim_wrapper)
+            built = super().build_optim_wrapper(optim_wrapper)
+        if hasattr(built, "clip_func"):
+            log_norm_lazily(built)
+        return built
+
+    def build_message_hub(self, message_hub: None = None) -> MessageHub:
+        return hub_of_class(LazyMessageHub, self.experiment_name)
 
     def build_param_scheduler(self, scheduler: list[dict[str, Any]]) -> list[Any]:
         """Build the schedulers for the planned length of the run."""
@@ -333,6 +348,9 @@ class Runner(QuietRunner):
             resumable: Whether to save the optimizer's state too.
             meta: Further entries for the checkpoint's `meta`.
         """
+        for hook in self.hooks:
+            if isinstance(hook, FiniteLossHook):
+                hook.check()
         weights, unit = self.bare_model.state_dict(), self.train_loop.unit
         if broken := [name for name, value in weights.items() if not value.isfinite().all()]:
             raise PcsegError(f"{broken[0]} is not finite after {unit} {done}, so it was not saved.")
@@ -390,11 +408,12 @@ teach_runner(_is_ours, Runner.from_cfg)
 
 
 @contextlib.contextmanager
-def _blaming(what: str) -> Iterator[None]:
+def _blaming(what: str, *others: type[Exception]) -> Iterator[None]:
     """torch and mmengine refuse a bad value in many ways, none of which names its setting."""
+    refusals = (AssertionError, TypeError, ValueError, *others)
     try:
         yield
-    except (AssertionError, TypeError, ValueError) as error:
+    except refusals as error:
         raise PcsegError(f"Cannot build {what}: {error}") from error
 
 

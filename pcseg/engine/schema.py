@@ -2,12 +2,17 @@
 
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from pcseg.errors import PcsegError, check_choice
 from pcseg.settings import Settings
 
-_WORDS_OF = {"model_type": "a dict", "bool_type": "True or False", "int_type": "a whole number"}
+_WORDS_OF = {
+    "dict_type": "a dict",
+    "model_type": "a dict",
+    "bool_type": "True or False",
+    "int_type": "a whole number",
+}
 
 Count = Annotated[int, Field(ge=1)]
 Whole = Annotated[int, Field(ge=0)]
@@ -117,6 +122,11 @@ class Hooks(Section):
     logger: Logging | None = None
 
 
+def _no_options_for_a_switch(value: Any) -> Any:
+    """A union would put the name of its failed member into the message."""
+    return {} if value is None or isinstance(value, bool) else value
+
+
 class Run(Section):
     model_config = ConfigDict(extra="ignore")
 
@@ -132,6 +142,7 @@ class Run(Section):
     auto_scale_lr: RateScaling
     env_cfg: Environment
     amp: bool
+    compile: Annotated[dict[str, Any], BeforeValidator(_no_options_for_a_switch)]
     sync_bn: bool
     test_after_training: bool
     find_unused_parameters: bool

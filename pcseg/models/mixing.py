@@ -7,6 +7,7 @@ from pcseg.errors import PcsegError, check_choice
 from pcseg.models.losses.targets import soft_labels
 from pcseg.registry import MODELS
 from pcseg.structures import PointBatch
+from pcseg.structures.devices import to_device
 from pcseg.structures.point_batch import Origin, offsets_of
 
 
@@ -33,9 +34,9 @@ class Mix3D:
         sizes = [int(batch.sizes[pair].sum()) for pair in pairs]
         # A ball holds its first points in index order, which would all be of the first scene.
         own_rows = torch.arange(len(batch.pos)).split(sizes)
-        rows = torch.cat([own[torch.randperm(len(own))] for own in own_rows])
+        rows = torch.cat([_shuffled(own) for own in own_rows])
         names = [" + ".join(batch.names[pair]) for pair in pairs]
-        return _mixed(batch, rows.to(batch.pos.device), sizes, names)
+        return _mixed(batch, to_device(rows, batch.pos.device), sizes, names)
 
 
 @MODELS.register_module()
@@ -69,26 +70,32 @@ class PointCutMix:
         sizes, partners = batch.sizes.tolist(), _partners(batch)
         rows_of = torch.arange(len(batch.pos), device=batch.pos.device).split(sizes)
         drawn = torch.distributions.Beta(float(self.beta), float(self.beta)).sample([len(batch)])
-        mixed_rows, shares = [], []
+        mixed_rows, shares, starts = [], [], batch.offsets.tolist()
         for cloud, partner in enumerate(partners):
             own, other = rows_of[cloud], rows_of[partner]
             count = 0 if partner == cloud else min(int(drawn[cloud] * len(own)), len(other))
-            centre = batch.pos[own[int(torch.randint(len(own), ()))]]
+            centre = batch.pos[starts[cloud] + int(torch.randint(len(own), ()))]
             kept = self._in_order_of_swapping(batch.pos, own, centre)[count:]
             added = self._in_order_of_swapping(batch.pos, other, centre)[:count]
-            mixed_rows.append(torch.cat([kept, added])[torch.randperm(len(own))])
+            mixed_rows.append(_shuffled(torch.cat([kept, added])))
             shares.append(count / len(own))
         names = [f"{batch.names[i]} + {batch.names[j]}" for i, j in enumerate(partners)]
         mixed = _mixed(batch, torch.cat(mixed_rows), sizes, names)
         if batch.label is None or _has_point_labels(batch):
             return mixed
         soft = soft_labels(batch.label, num_classes)
-        return mixed.replace(label=soft.lerp(soft[partners], soft.new_tensor(shares)[:, None]))
+        others = soft[to_device(torch.tensor(partners), soft.device)]
+        weight = to_device(torch.tensor(shares, dtype=soft.dtype), soft.device)
+        return mixed.replace(label=soft.lerp(others, weight[:, None]))
 
     def _in_order_of_swapping(self, pos: Tensor, rows: Tensor, centre: Tensor) -> Tensor:
         if self.region == "random":
-            return rows[torch.randperm(len(rows))]
+            return _shuffled(rows)
         return rows[(pos[rows] - centre).square().sum(1).argsort()]
+
+
+def _shuffled(rows: Tensor) -> Tensor:
+    return rows[to_device(torch.randperm(len(rows)), rows.device)]
 
 
 def _partners(batch: PointBatch) -> list[int]:

@@ -115,7 +115,7 @@ def test_a_bad_flag_gets_one_line(tmp_path, capsys, flags, hint):
         ("_base_ = 'pcseg::srn/srn_demo.py'", "'srn/srn_pn2_demo.py'"),
         ("optim_wraper = dict()", "'optim_wrapper'"),
         ("model = dict(act=lambda x: x)", "plain values"),
-        ("compile = True", "does not support"),
+        ("efficient_conv_bn_eval = True", "does not support"),
         ("custom_imports = ['my_plugin']", "dict(imports=[...])"),
         ("", "sets no model"),
     ],

@@ -65,7 +65,8 @@ class BatchNormHook(Hook):
         for count, data in enumerate(loader, 1):
             for norm in momentum_of:
                 norm.train().momentum = 1 / count
-            model(**model.data_preprocessor(data), mode="tensor")
+            with torch.compiler.set_stance("force_eager"):  # too few batches to repay compiling
+                model(**model.data_preprocessor(data), mode="tensor")
         for norm, momentum in momentum_of.items():
             norm.momentum = momentum
         average_buffers(model)

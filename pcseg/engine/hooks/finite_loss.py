@@ -3,6 +3,7 @@
 from typing import Any
 
 from mmengine.hooks import Hook
+from torch import Tensor
 
 from pcseg.errors import PcsegError
 from pcseg.registry import HOOKS
@@ -10,14 +11,38 @@ from pcseg.registry import HOOKS
 
 @HOOKS.register_module()
 class FiniteLossHook(Hook):
-    """Names the files of the step, before spoilt weights can replace a good checkpoint."""
+    """Names the files of the step, before spoilt weights can replace a good checkpoint.
+
+    Args:
+        interval: Reading a loss on a GPU waits for it, so there the losses of so many steps are
+            read together. So are those left before a validation or a checkpoint.
+    """
+
+    def __init__(self, interval: int = 50) -> None:
+        self.interval = interval
+        self._unread: list[tuple[Tensor, int, int, list[str]]] = []
 
     def after_train_iter(
         self, runner: Any, batch_idx: int, data_batch: Any = None, outputs: Any = None
     ) -> None:
-        if not outputs["loss"].isfinite():
-            raise PcsegError(
-                f"The loss is {outputs['loss'].item()} in epoch {runner.epoch + 1}, step "
-                f"{batch_idx + 1}, on {', '.join(data_batch['batch'].names)}. Look at these "
-                "files, or lower the learning rate. Earlier checkpoints are intact."
-            )
+        loss = outputs["loss"].detach()
+        self._unread.append((loss, runner.epoch + 1, batch_idx + 1, data_batch["batch"].names))
+        if loss.is_cpu or self.every_n_inner_iters(batch_idx, self.interval):
+            self.check()
+
+    def after_train_epoch(self, runner: Any) -> None:
+        self.check()
+
+    def before_val(self, runner: Any) -> None:
+        self.check()
+
+    def check(self) -> None:
+        """Raise for the first step since the last check whose loss is not finite."""
+        unread, self._unread = self._unread, []
+        for loss, epoch, step, names in unread:
+            if not loss.isfinite():
+                raise PcsegError(
+                    f"The loss is {loss.item()} in epoch {epoch}, step {step}, on "
+                    f"{', '.join(names)}. Look at these files, or lower the learning rate. "
+                    "Earlier checkpoints are intact."
+                )

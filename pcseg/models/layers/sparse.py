@@ -1,7 +1,5 @@
 """Layers on the occupied voxels of a grid."""
 
-from functools import cached_property
-
 import torch
 from torch import Tensor, nn
 
@@ -22,6 +20,7 @@ class Grid:
 
     def __init__(self, voxels: ops.Voxels, finer: "Grid | None" = None) -> None:
         self.voxels, self.finer = voxels, finer
+        self._near: ops.KernelMap | None = None
 
     def coarsened(self) -> "Grid":
         """The next level, whose cells are twice as long."""
@@ -31,10 +30,12 @@ class Grid:
         """From each voxel's neighbours to it. Only a stem uses another size than 3, and once."""
         return self.near if kernel_size == 3 else ops.submanifold_map(self.voxels, kernel_size)
 
-    @cached_property
+    @property
     def near(self) -> ops.KernelMap:
         """From the 3 x 3 x 3 cells around each voxel to it."""
-        return ops.submanifold_map(self.voxels, 3)
+        if self._near is None:  # the lock of a cached_property would break a compiled graph
+            self._near = ops.submanifold_map(self.voxels, 3)
+        return self._near
 
     def down(self) -> ops.KernelMap:
         """From the finer level to this one."""

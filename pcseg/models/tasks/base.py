@@ -119,6 +119,8 @@ class PointModel(BaseModel):
             The input, then each level of the backbone after its necks.
         """
         self.check(batch)
+        if torch.compiler.is_compiling():  # their number would tie the graph to one batch size
+            batch = batch.replace(origins=())
         if self.has_slots:
             return [batch, *_checked_levels(self.backbone, self.backbone(batch, self.necks))]
         levels = _checked_levels(self.backbone, self.backbone(batch))
