@@ -42,16 +42,15 @@ def run(args: Namespace) -> int:
     offsets = offsets_of(TIMED_CLOUDS if args.time else CHECKED_CLOUDS)
     pos = torch.randn(int(offsets[-1]), 3, generator=torch.Generator().manual_seed(0))
     pos = torch.nn.functional.normalize(pos).to(device)  # on a sphere, as scans are surfaces
-    backends = {
-        op: (ops.backend_of(op, pos), example)
-        for op, example in selfcheck.examples(pos, offsets).items()
-    }
+    examples = selfcheck.examples(pos, offsets)
+    if ops.choose_backend(device)[0] == "cuda":
+        examples |= selfcheck.cuda_variants(pos, offsets)
 
     times = f"{'kernel, ms':>12}{'reference, ms':>15}{'ratio':>8}" if args.time else ""
     print(f"\n{'op on ' + str(device):<24}{'backend':<11}{'check':<20}{times}".rstrip())
     failed = []
-    for op, (backend, example) in backends.items():
-        times = ""
+    for op, example in examples.items():
+        backend, times = ops.backend_of(op.partition(":")[0], pos), ""
         try:
             error = example.disagreement()
             verdict = "ok" if error <= selfcheck.TOLERANCE else f"MISMATCH ({error:.0e})"

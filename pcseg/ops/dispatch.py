@@ -18,8 +18,17 @@ from pcseg.registry import OPS
 BACKENDS = ("reference", "cpu", "cuda")
 Function = TypeVar("Function", bound=Callable[..., Any])
 _REFERENCE_ONLY = ContextVar("reference_only", default=False)
-# CUDA adds their gradients atomically.
-_UNORDERED_SUMS = ("group", "interpolate", "interp_conv", "sparse_conv")
+# CUDA adds their results or their gradients atomically.
+_UNORDERED_SUMS = (
+    "group",
+    "interpolate",
+    "interp_conv",
+    "sparse_conv",
+    "edge_max",
+    "group_max",
+    "group_moments",
+    "group_mlp",
+)
 
 
 def register_kernel(op: str, backend: str) -> Callable[[Function], Function]:

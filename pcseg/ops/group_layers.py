@@ -7,6 +7,7 @@ Autograd then carries the gradient through the statistics.
 
 from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor
 
 from pcseg.errors import PcsegError, check_choice
@@ -86,6 +87,7 @@ def group_mlp(
     moments: bool,
     per_centre: Tensor | None = None,
     activation: str = "relu",
+    dtype: torch.dtype | None = None,
 ) -> GroupOutput:
     """Apply linear layers, each with an activation, to the slots' offsets from their centres.
 
@@ -97,6 +99,8 @@ def group_mlp(
         moments: Whether `total` and `gram` are wanted.
         per_centre: (M, C) added to the first layer in all slots of a group.
         activation: 'relu', 'gelu', or 'leaky_relu' with a slope of 0.2.
+        dtype: With float16 or bfloat16, a GPU rounds activations and the later layers' weights to
+            it, for its tensor cores. Offsets, sums and results stay in float32.
 
     Returns:
         `total` (C,) and `gram` (C, C) of the last layer's activations, and `maximum` (M, D).
@@ -115,7 +119,7 @@ def group_mlp(
     check_choice("activation", activation, ACTIVATIONS)
     run = kernel("group_mlp", groups.pos, weights[0])
     return GroupOutput(
-        *run(groups, per_point, layers, weights[-1], moments, per_centre, activation)
+        *run(groups, per_point, layers, weights[-1], moments, per_centre, activation, dtype)
     )
 
 

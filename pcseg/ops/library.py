@@ -23,6 +23,7 @@ _LIBRARY = torch.library.Library("pcseg", "DEF")
 _SCHEMA_TYPES: dict[Any, str] = {
     Tensor: "Tensor",
     Tensor | None: "Tensor?",
+    torch.dtype | None: "ScalarType?",
     **{kind: kind.__name__ for kind in (int, float, bool, str)},
 }
 
@@ -55,7 +56,7 @@ def custom_op(
                 return function(*args, **kwargs)
             if not differentiable:
                 args, kwargs = pytree.tree_map_only(Tensor, Tensor.detach, (args, kwargs))
-            elif dtype := _autocast_type(_tensors((args, kwargs))[0].device):
+            elif dtype := autocast_type(_tensors((args, kwargs))[0].device):
                 kwargs["autocast"] = dtype  # compiled code runs with autocast off
             result = op(*map(_flat, args), **{name: _flat(x) for name, x in kwargs.items()})
             return result_type(*result) if is_named else result
@@ -211,7 +212,8 @@ def _compact(results: Any, inputs: Any) -> Any:
     return pytree.tree_map_only(Tensor, compact, results)
 
 
-def _autocast_type(device: torch.device) -> torch.dtype | None:
+def autocast_type(device: torch.device) -> torch.dtype | None:
+    """The type that autocast gives products on `device`, or None if it is off."""
     is_on = torch.amp.is_autocast_available(device.type) and torch.is_autocast_enabled(device.type)
     return torch.get_autocast_dtype(device.type) if is_on else None
 

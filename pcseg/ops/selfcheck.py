@@ -13,6 +13,7 @@ from pcseg import ops
 from pcseg.structures.point_batch import offsets_of
 
 TOLERANCE = 1e-3  # of `disagreement`; a rounded sum may pass a ReLU on the other side of 0
+LARGE_CLOUD = 5000  # points, enough for a GPU to search them with a tree
 
 
 class Example:
@@ -83,7 +84,7 @@ def examples(
     def group_mlp(per_point: Tensor, first: Tensor, bias: Tensor, last: Tensor) -> Any:
         layers = [(first, bias)]
         return [
-            *ops.group_mlp(groups, per_point, layers, last, moments=True),
+            *ops.group_mlp(groups, per_point, [*layers, (last, bias)], last, moments=True),
             *ops.group_mlp(groups, per_point, layers, last, True, activation="leaky_relu"),
             *ops.group_mlp(groups, None, layers, last, True, per_point[: len(rows)], "gelu"),
         ]
@@ -168,10 +169,41 @@ def examples(
     }
 
 
+def cuda_variants(pos: Tensor, offsets: Tensor, width: int = 64, k: int = 32) -> dict[str, Example]:
+    """Calls that take Triton kernels which `examples` do not reach, as '<op>:<variant>'."""
+    with ops.reference_ops():
+        groups = ops.Groups(pos, pos, offsets, *ops.knn(pos, offsets, pos, offsets, k))
+    large = torch.rand(LARGE_CLOUD, 3, generator=torch.Generator().manual_seed(0)).to(pos.device)
+    centres = large[: len(pos) // 32 + 1]
+    search = large, offsets_of([len(large)]), centres, offsets_of([len(centres)])
+    return {
+        "group_mlp:float16": half_precision_mlp(groups, width, torch.float16),
+        "ball_query:large": Example(lambda: ops.ball_query(*search, 0.1, k)),
+        "knn:large": Example(lambda: ops.knn(*search, k)),
+    }
+
+
+def half_precision_mlp(groups: ops.Groups, width: int, dtype: torch.dtype) -> Example:
+    """Three layers on whole numbers so small that `dtype` is exact, and the same slots win."""
+    generator = torch.Generator().manual_seed(0)
+
+    def signs(*shape: int) -> Tensor:
+        return torch.randint(-1, 2, shape, generator=generator).to(groups.pos)
+
+    def call(per_point: Tensor, first: Tensor, second: Tensor, bias: Tensor, last: Tensor) -> Any:
+        layers = [(first, bias), (second, bias)]
+        return ops.group_mlp(rounded, per_point, layers, last, moments=True, dtype=dtype)
+
+    rounded = groups._replace(pos=groups.pos.round(), centres=groups.centres.round())
+    shapes = (len(groups.pos), width), (width, 3), (width, width), (width,), (width, width)
+    return Example(call, *(signs(*shape) for shape in shapes))
+
+
 def _error(actual: Tensor, expected: Tensor) -> float:
     if actual.shape != expected.shape:
         return math.inf
     if not expected.is_floating_point():
         return 0 if torch.equal(actual, expected) else math.inf
-    error = (actual - expected).detach().norm() / expected.detach().norm().clamp_min(1e-30)
+    actual, expected = actual.detach().float(), expected.detach().float()
+    error = (actual - expected).norm() / expected.norm().clamp_min(1e-30)
     return float(error.nan_to_num(math.inf, math.inf))

@@ -1,10 +1,9 @@
 """Send small tensors from the CPU to a device."""
 
+import functools
+
 import torch
 from torch import Tensor
-from torch.utils.weak import WeakTensorKeyDictionary
-
-_SENT = WeakTensorKeyDictionary()  # from offsets to their values when sent, and the copy
 
 
 def to_device(tensor: Tensor, device: torch.device | str) -> Tensor:
@@ -17,12 +16,20 @@ def to_device(tensor: Tensor, device: torch.device | str) -> Tensor:
 
 
 def offsets_on(offsets: Tensor, device: torch.device | str) -> Tensor:
-    """`offsets` (B + 1,) on `device`. All layers of a level share one copy: do not write to it."""
+    """`offsets` (B + 1,) on `device`, in a copy that others share: do not write to it.
+
+    The latest copies are kept by value. So a level's offsets are sent once however many layers read
+    them, and not at all while the batches keep their sizes.
+    """
     device = torch.device(device)
     if device == offsets.device or torch.compiler.is_compiling():
         return to_device(offsets, device)
-    key = offsets.tolist(), device, torch.is_inference_mode_enabled()
-    sent = _SENT.get(offsets)
-    if sent is None or sent[0] != key:
-        sent = _SENT[offsets] = key, to_device(offsets, device)
-    return sent[1]
+    stream = torch.cuda.current_stream(device) if device.type == "cuda" else None
+    return _sent(tuple(offsets.tolist()), device, stream)
+
+
+@functools.lru_cache(maxsize=32)
+def _sent(bounds: tuple[int, ...], device: torch.device, stream: object) -> Tensor:
+    """Each stream has its own copy, since no other is sure to find it complete."""
+    with torch.inference_mode(False):  # a later training step may save it
+        return to_device(torch.tensor(bounds, device="cpu"), device)

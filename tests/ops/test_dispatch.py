@@ -14,6 +14,7 @@ from tests.ops.processes import ROOT, python
 
 EVERYWHERE = ["farthest_point_sample", "ball_query", "knn", "group", "interpolate"]
 EVERYWHERE += ["segment_pool", "pair_pool", "tap_matrix", "interp_conv", "sparse_conv"]
+EVERYWHERE += ["group_mlp", "group_moments", "group_max", "edge_max", "curve_keys", "grid_sample"]
 GPU = torch.device("cuda")
 
 

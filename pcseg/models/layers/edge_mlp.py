@@ -11,6 +11,7 @@ from pcseg.models.layers import batch_norm
 from pcseg.models.layers.bricks import LEAKY_RELU, Bricks
 from pcseg.models.layers.dense import MLP
 from pcseg.models.layers.group_mlp import pool_layers
+from pcseg.ops.library import autocast_type
 
 
 class EdgeMLP(MLP):
@@ -23,7 +24,7 @@ class EdgeMLP(MLP):
     def pool(self, members: Tensor, centres: Tensor, groups: ops.Groups) -> Tensor:
         """From the inputs of N points (N, C) and of M centres (M, C'), to (M, out_channels)."""
         first, rows = self.layers[0], groups.rows.numel()
-        weight = first.linear.weight
+        weight, dtype = first.linear.weight, autocast_type(members.device)
 
         def products(weight: Tensor, bias: Tensor | None = None) -> tuple[Tensor, Tensor]:
             on_members, on_centres = self.split(weight)
@@ -46,7 +47,7 @@ class EdgeMLP(MLP):
                 if len(self.layers) == 1:
                     return first.activate(ops.group_max(groups, per_point, per_centre).maximum)
             on_offsets = weight.new_zeros(len(weight), 3), weight.new_zeros(len(weight))
-            return pool_layers(self.layers, groups, on_offsets, per_point, per_centre)
+            return pool_layers(self.layers, groups, dtype, on_offsets, per_point, per_centre)
 
 
 class EdgeConv(EdgeMLP):

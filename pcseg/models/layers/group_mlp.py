@@ -10,6 +10,7 @@ from pcseg.errors import PcsegError
 from pcseg.models.layers import batch_norm
 from pcseg.models.layers.bricks import STANDARD, Bricks
 from pcseg.models.layers.dense import MLP, Dense, Moments
+from pcseg.ops.library import autocast_type
 
 
 class GroupMLP(MLP):
@@ -53,8 +54,10 @@ class GroupMLP(MLP):
         """
         weight = self.layers[0].linear.weight
         if self._is_fusable and not groups.pos.requires_grad and _has_kernel(groups.pos, weight):
+            dtype = autocast_type(feat.device)
             with ops.full_precision(feat):
-                return self._fused(feat.to(weight.dtype), groups)
+                per_point, first = _first_layer(self.layers[0], feat.to(weight.dtype), groups)
+                return pool_layers(self.layers, groups, dtype, first, per_point)
 
         # A linear layer commutes with gathering, so the features pass it once per point.
         delta = ops.group(groups.pos, groups.rows) - groups.centres[:, None]
@@ -73,14 +76,11 @@ class GroupMLP(MLP):
         rises = last.activation in ("relu", "leaky_relu") or type(last.act) is nn.Identity
         return rises and (batch_norm.can_fold(last.norm) or type(last.norm) is nn.Identity)
 
-    def _fused(self, feat: Tensor, groups: ops.Groups) -> Tensor:
-        per_point, first = _first_layer(self.layers[0], feat, groups)
-        return pool_layers(self.layers, groups, first, per_point)
-
 
 def pool_layers(
     layers: Sequence[Dense],
     groups: ops.Groups,
+    dtype: torch.dtype | None,
     first: tuple[Tensor, Tensor],
     per_point: Tensor | None,
     per_centre: Tensor | None = None,
@@ -90,6 +90,7 @@ def pool_layers(
     Args:
         layers: At least two. The last one's activation must rise.
         groups: M groups among N points.
+        dtype: That of autocast, which the caller has suspended for the statistics.
         first: The first layer's weight (C, 3) on the offsets, and its bias (C,), both folded.
         per_point: (N, C) its share from each point.
         per_centre: (M, C) its share from each centre.
@@ -102,7 +103,7 @@ def pool_layers(
 
     def run(wants_moments: bool, final: Tensor | None = None) -> tuple[Moments | None, Tensor]:
         total, gram, maximum = ops.group_mlp(
-            groups, per_point, folded, final, wants_moments, per_centre, activation
+            groups, per_point, folded, final, wants_moments, per_centre, activation, dtype
         )
         return Moments.from_sums(total, gram, rows) if wants_moments else None, maximum
 

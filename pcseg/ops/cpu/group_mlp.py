@@ -41,6 +41,7 @@ def group_mlp(
     moments: bool,
     per_centre: Tensor | None,
     activation: str,
+    dtype: torch.dtype | None,
 ) -> tuple[Tensor, Tensor, Tensor]:
     weights, biases = zip(*layers, strict=True)
     tensors = per_point, per_centre, last, *weights, *biases

@@ -1,5 +1,27 @@
 """Triton kernels."""
 
-from pcseg.ops.cuda import gathering, interp_conv, neighbours, pooling, sampling, sparse_conv
+from pcseg.ops.cuda import (
+    curves,
+    gathering,
+    group_mlp,
+    group_slots,
+    interp_conv,
+    maxima,
+    neighbours,
+    pooling,
+    sampling,
+    sparse_conv,
+)
 
-__all__ = ["gathering", "interp_conv", "neighbours", "pooling", "sampling", "sparse_conv"]
+__all__ = [
+    "curves",
+    "gathering",
+    "group_mlp",
+    "group_slots",
+    "interp_conv",
+    "maxima",
+    "neighbours",
+    "pooling",
+    "sampling",
+    "sparse_conv",
+]

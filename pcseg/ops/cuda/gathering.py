@@ -8,7 +8,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from pcseg.ops.cuda.launch import channel_blocks, launch
+from pcseg.ops.cuda.launch import channel_blocks, launch, load_rows
 from pcseg.ops.dispatch import register_kernel
 
 TILE = 32
@@ -108,8 +108,7 @@ def _gather(
     total = tl.zeros((TILE, BLOCK), tl.float32)
     for i in range(tl.max(length, 0)):
         point = tl.load(points + first + i, i < length, -1)[:, None]
-        readable = (point >= 0) & (point < size) & (channel < width)
-        term = tl.load(feat + point * width + channel, readable, float("nan")).to(tl.float32)
+        term = load_rows(feat, point, channel, size, width)
         if weights is not None:
             term *= tl.load(weights + first + i, i < length, 0.0).to(tl.float32)[:, None]
         total += tl.where((i < length)[:, None], term, 0.0)

@@ -13,6 +13,8 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
+from pcseg.structures.devices import offsets_on
+
 
 def launch(
     kernel: Any,
@@ -20,20 +22,23 @@ def launch(
     out: Tensor,
     *args: Any,
     num_warps: int = 8,
+    fuse: bool = False,
     **constants: Any,
 ) -> None:
     """Run `kernel` on the device of its first argument, to which it writes.
 
-    Offsets are sent there without a wait. No multiply-add is fused, so that distances are rounded
-    as on every other backend.
+    Offsets are sent there without a wait. Multiply-adds are fused only with `fuse`, so that
+    distances are rounded as on every other backend.
     """
     if out.numel():
-        sent = [
-            arg.to(out.device, non_blocking=True).contiguous() if isinstance(arg, Tensor) else arg
-            for arg in args
-        ]
+        sent = [_on(out.device, arg) if isinstance(arg, Tensor) else arg for arg in args]
         with torch.cuda.device_of(out):
-            kernel[grid](out, *sent, num_warps=num_warps, enable_fp_fusion=False, **constants)
+            kernel[grid](out, *sent, num_warps=num_warps, enable_fp_fusion=fuse, **constants)
+
+
+def _on(device: torch.device, tensor: Tensor) -> Tensor:
+    is_offsets = tensor.is_cpu and tensor.ndim == 1 and tensor.dtype == torch.long
+    return (offsets_on(tensor, device) if is_offsets else tensor.to(device)).contiguous()
 
 
 def tiles_per_cloud(offsets: Tensor, tile: int) -> int:
@@ -60,6 +65,20 @@ def load_xyz(pos, rows, mask):
     y = tl.load(pos + 3 * rows + 1, mask, 0.0)
     z = tl.load(pos + 3 * rows + 2, mask, 0.0)
     return x, y, z
+
+
+@triton.jit
+def load_rows(feat, point, channel, size, width):
+    """`feat` (size, width) at these points and channels, in float32. Out of range, it is NaN."""
+    readable = (point >= 0) & (point < size) & (channel < width)
+    return tl.load(feat + point * width + channel, readable, float("nan")).to(tl.float32)
+
+
+@triton.jit
+def add_to_rows(feat, point, channel, terms, mask, size, width):
+    """The gradient of `load_rows`, added atomically."""
+    writable = mask & (point >= 0) & (point < size)
+    tl.atomic_add(feat + point * width + channel, terms, writable, sem="relaxed")
 
 
 @triton.jit

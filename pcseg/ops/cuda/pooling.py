@@ -9,7 +9,9 @@ import triton.language as tl
 from torch import Tensor
 
 from pcseg.ops.cuda.launch import channel_blocks, launch, my_tile, tiles_per_cloud
+from pcseg.ops.cuda.winners import first_maximum, is_higher
 from pcseg.ops.dispatch import register_kernel
+from pcseg.structures.devices import offsets_on
 from pcseg.structures.point_batch import segment_of_row
 
 TILE = 32
@@ -21,7 +23,7 @@ def segment_pool(feat: Tensor, offsets: Tensor, reduce: str) -> Tensor:
         return feat.gather(0, _per_segment(_segment_argmax, feat, offsets, torch.long))
     total = _SegmentSum.apply(feat, offsets)
     if reduce == "mean":
-        total = total / offsets.diff().to(feat.device, non_blocking=True)[:, None]
+        total = total / offsets_on(offsets, feat.device).diff()[:, None]
     return total.to(feat.dtype)
 
 
@@ -98,11 +100,9 @@ def _segment_argmax(out, feat, offsets, width, TILE: tl.constexpr, BLOCK: tl.con
         row = first + tl.arange(0, TILE).to(tl.int64)[:, None]
         mine = (row < last) & (channel < width)[None, :]
         new = tl.load(feat + row * width + channel[None, :], mine, float("-inf")).to(tl.float32)
-        wins = ((new > best) | (new != new)) & (best == best)
+        wins = is_higher(new, best)
         best, best_row = tl.where(wins, new, best), tl.where(wins, row, best_row)
-    first_nan = tl.min(tl.where(best != best, best_row, last), 0)
-    first_max = tl.min(tl.where(best == tl.max(best, 0)[None, :], best_row, last), 0)
-    winner = tl.where(first_nan < last, first_nan, first_max)
+    _, winner = first_maximum(best, best_row, last, 0)
     tl.store(out + segment * width + channel, winner, channel < width)
 
 

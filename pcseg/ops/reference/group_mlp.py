@@ -36,6 +36,7 @@ def group_mlp(
     moments: bool,
     per_centre: Tensor | None,
     activation: str,
+    dtype: torch.dtype | None,
 ) -> tuple[Tensor, Tensor, Tensor]:
     x = torch.nn.functional.linear(_offsets_from_centres(groups), *layers[0])
     x = x if per_point is None else x + per_point[groups.rows]
