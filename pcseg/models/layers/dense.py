@@ -35,6 +35,12 @@ class Moments(NamedTuple):
         return cls(mean, centred.T @ centred / x.shape[0], x.shape[0])
 
 
+def weighted_sum(weights: Tensor, x: Tensor) -> Tensor:
+    """(C,) weights (N,) @ x (N, C)."""
+    # Written so, no stride depends on N. Inductor fails on one that does, if the points decide N.
+    return (weights[:, None].T @ x).squeeze(0)
+
+
 class NormAct(nn.Module):
     """The base of a layer that ends in a norm and an activation."""
 

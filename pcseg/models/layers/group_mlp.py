@@ -9,7 +9,7 @@ from pcseg import ops
 from pcseg.errors import PcsegError
 from pcseg.models.layers import batch_norm
 from pcseg.models.layers.bricks import STANDARD, Bricks
-from pcseg.models.layers.dense import MLP, Dense, Moments
+from pcseg.models.layers.dense import MLP, Dense, Moments, weighted_sum
 from pcseg.ops.library import autocast_type
 
 
@@ -139,9 +139,10 @@ def _first_layer(
     mean, variance = weight @ of_offsets.mean, (weight @ of_offsets.covariance * weight).sum(1)
     if has_features:
         per_point = ops.linear(feat, layer.linear.weight[:, 3:])
-        usual = slots @ per_point / rows
+        usual = weighted_sum(slots, per_point) / rows
         centred = per_point - usual
         together = (offsets.T @ centred * weight.T).sum(0)
-        mean, variance = mean + usual, variance + (slots @ centred.square() + 2 * together) / rows
+        variance = variance + (weighted_sum(slots, centred.square()) + 2 * together) / rows
+        mean = mean + usual
     scale, shift = batch_norm.scale_and_shift(layer.norm, (mean, variance.clamp_min(0)), rows)
     return None if per_point is None else per_point * scale, (weight * scale[:, None], shift)

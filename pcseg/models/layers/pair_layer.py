@@ -7,7 +7,7 @@ from torch import Tensor
 
 from pcseg import ops
 from pcseg.models.layers.bricks import STANDARD, Bricks
-from pcseg.models.layers.dense import Dense, Moments
+from pcseg.models.layers.dense import Dense, Moments, weighted_sum
 from pcseg.structures.devices import offsets_on
 from pcseg.structures.point_batch import segment_of_row
 
@@ -75,7 +75,7 @@ def _pair_moments(x: Tensor, offsets: Tensor, others: Tensor, other_offsets: Ten
     def side(rows: Tensor, own: Tensor, opposite: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         share = offsets_on(opposite, rows.device).diff().to(rows.dtype) / pairs  # per row
         share = share[segment_of_row(own, rows.device, rows.shape[0])]
-        mean = share @ rows
+        mean = weighted_sum(share, rows)
         centred = rows - mean
         return mean, centred.T @ (centred * share[:, None]), ops.segment_pool(centred, own, "sum")
 
