@@ -17,13 +17,18 @@ def compile_for_batches(function: Callable[..., Any], **options: Any) -> Callabl
     `dynamic=True` it would tie sizes that happen to be equal, such as 3 clouds and 3 axes.
     """
     compiled = torch.compile(function, **options)
-    if options.get("dynamic") is False:
-        return compiled
+    # By default the backward pass is traced under the forward's autocast, which would round the
+    # gradients of what `ops.full_precision` protects. Older torch has no such setting.
+    settings, name = torch._functorch.config, "backward_pass_autocast"
+    exact_backward = {name: "off"} if hasattr(settings, name) else {}
 
     def run(model: nn.Module, batch: PointBatch) -> Any:
-        if isinstance(batch, PointBatch) and not torch.compiler.is_compiling():
+        if torch.compiler.is_compiling():  # as a part of something larger
+            return function(model, batch)
+        if isinstance(batch, PointBatch) and options.get("dynamic") is not False:
             for tensor in pytree.tree_leaves(batch):
                 torch._dynamo.maybe_mark_dynamic(tensor, 0)
-        return compiled(model, batch)
+        with settings.patch(exact_backward):
+            return compiled(model, batch)
 
     return run

@@ -6,8 +6,9 @@ import pytest
 import torch
 from torch._dynamo.testing import CompileCounterWithBackend
 
-from pcseg import PointBatch
+from pcseg import PointBatch, ops
 from pcseg.errors import PcsegError
+from pcseg.models.compiling import compile_for_batches
 from pcseg.registry import MODELS
 from pcseg.structures import Origin
 from tests.models.building import ragged, relative_error, scramble_norms, surfaces
@@ -110,6 +111,19 @@ def test_a_copy_of_a_compiled_model_is_eager_and_bad_input_is_named():
     assert backend.frame_count == 0
     with pytest.raises(PcsegError, match="takes 2 features per point"):
         model(ragged([9, 5], 1))
+
+
+def test_autocast_leaves_the_gradients_of_full_precision_alone():
+    def square(layer, batch):
+        with ops.full_precision(batch.pos):
+            return layer(batch.pos).square().sum()
+
+    layer, batch = torch.nn.Linear(3, 4), ragged([9])
+    with torch.autocast("cpu"):
+        losses = [
+            f(layer, batch) for f in (square, compile_for_batches(square, backend="aot_eager"))
+        ]
+    torch.testing.assert_close(*(torch.autograd.grad(loss, layer.weight) for loss in losses))
 
 
 class OnDense(torch.nn.Module):
