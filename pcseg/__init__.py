@@ -8,6 +8,7 @@ _HOME_OF = {
     "PointBatch": "pcseg.structures.point_batch",
     "PointCloud": "pcseg.structures.point_cloud",
     "Predictor": "pcseg.inference",
+    "export": "pcseg.inference.export",
     "init_config": "pcseg.autoconfig",
     "init_model": "pcseg.engine",
     "predict": "pcseg.inference.predict",

@@ -25,6 +25,11 @@ def add_model_arguments(parser: ArgumentParser, workers: str = "processes that l
     """For every command that runs a model."""
     parser.add_argument("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
     parser.add_argument("--workers", type=int, metavar="N", help=workers)
+    add_import_argument(parser)
+
+
+def add_import_argument(parser: ArgumentParser) -> None:
+    """For every command that builds a checkpoint's model."""
     parser.add_argument(
         "--import",
         dest="imports",

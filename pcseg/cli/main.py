@@ -18,6 +18,7 @@ COMMANDS = (
     "test",
     "predict",
     "score",
+    "export",
     "view",
     "browse",
     "transfer",

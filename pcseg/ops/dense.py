@@ -89,9 +89,10 @@ def dropout(feat: Tensor, share: float) -> Tensor:
 
 def full_precision(like: Tensor) -> contextlib.AbstractContextManager:
     """Suspend autocast on the device of `like`, for geometry and statistics."""
-    if not torch.amp.is_autocast_available(like.device.type):
+    kind = like.device.type
+    if not (torch.amp.is_autocast_available(kind) and torch.is_autocast_enabled(kind)):
         return contextlib.nullcontext()
-    return torch.autocast(like.device.type, enabled=False)
+    return torch.autocast(kind, enabled=False)
 
 
 def _kernel(op: str, *tensors: Tensor) -> Callable[..., Any]:

@@ -33,7 +33,8 @@ class TapMatrix(NamedTuple):
 
     def row_sums(self, values: Tensor) -> Tensor:
         """(M T,) the sum of `values` (E,) in each row."""
-        return values.new_zeros(self.starts.shape[0] - 1).index_add(0, self.row_of_entry(), values)
+        sums = values.new_zeros(self.starts.shape[0] - 1)
+        return sums.scatter_add(0, self.row_of_entry(), values)
 
 
 def _fake_matrix(pos: Tensor, centres: Tensor, taps: Tensor, **_: Any) -> TapMatrix:

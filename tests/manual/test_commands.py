@@ -21,6 +21,7 @@ NOT_RUN_HERE = (
     "source ",
     "pip ",
     "python benchmarks/",  # needs the peers, and a quiet machine
+    "python examples/onnx_label.py",  # tests/export runs it
     "tools/dist_",  # tests/engine/test_distributed.py runs these two
     "GPUS=16 tools/slurm.sh",
     "dask ",  # tests/survey starts a cluster of its own, and labels surveys with and without it
@@ -29,6 +30,11 @@ NOT_RUN_HERE = (
 BRIEFLY = {"train": ["--epochs", "1"], "sixfold": ["--epochs", "1"], "reproduce": ["--epochs", "1"]}
 # What a page takes the reader to have done.
 BEFORE = {
+    "docs/export.md": [
+        "pcseg init my_scans --out my.py --ignore 0",
+        "pcseg train my.py --cfg-options model.backbone.widths=[8] model.backbone.depths=[1] "
+        "model.head.widths=[[8]]",  # tracing takes its time for each layer
+    ],
     "docs/labelling.md": ["pcseg init my_scans --out my.py --ignore 0", "pcseg train my.py"],
     "docs/experiments.md": [
         "pcseg train pcseg::srn/srn_pn2_modelnet40.py",
@@ -52,6 +58,7 @@ AFTER = {
         "work_dirs/interpcnn_modelnet40/activations.png",
         "worst.png",
     ],
+    "docs/export.md": ["my.onnx"],
     "docs/labelling.md": ["labelled/north.pcd", "shown/extra.ply.png", "scores.json"],
     "docs/own-data.md": ["labelled/new_scan.laz", "work_dirs/my/browse/*.png"],
     "docs/results.md": ["work_dirs/reproduce/sparsity.png", "amp/shapenet-fast.json"],

@@ -29,6 +29,7 @@ WITH_OWN_TEST = {
     "docs/labelling.md",
     "docs/configs.md",
     "docs/datasets.md",
+    "docs/export.md",
     "docs/formats.md",
     "docs/own-data.md",
 }

@@ -143,5 +143,5 @@ class DeLAStage(nn.Module):
             wide = ((pos[last] - pos).norm(dim=1) > self.reach).nonzero()[:, 0]
         is_near = (pos[rows[wide]] - pos[wide, None]).norm(dim=2) <= self.reach
         rows[wide] = rows[wide].where(is_near, rows[wide, :1])
-        found[wide] = is_near.long().cumprod(1).sum(1)
+        found[wide] = ((~is_near).cumsum(1) == 0).sum(1)
         return ops.Groups(pos, pos, level.offsets, rows, found)

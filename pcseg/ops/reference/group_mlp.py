@@ -38,10 +38,24 @@ def group_mlp(
     activation: str,
     dtype: torch.dtype | None,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    x = torch.nn.functional.linear(_offsets_from_centres(groups), *layers[0])
-    x = x if per_point is None else x + per_point[groups.rows]
+    delta = _offsets_from_centres(groups)
+    x = hidden_activations(delta, groups.rows, per_point, layers, per_centre, activation)
+    summed = x.flatten(0, 1)[:, : None if moments else 0]
+    return summed.sum(0), summed.T @ summed, (x @ last.T).max(1).values
+
+
+def hidden_activations(
+    delta: Tensor,
+    rows: Tensor,
+    per_point: Tensor | None,
+    layers: Sequence[tuple[Tensor, Tensor]],
+    per_centre: Tensor | None,
+    activation: str,
+) -> Tensor:
+    """(M, k, C) after all `layers`, for slots with offsets `delta` (M, k, 3) and `rows` (M, k)."""
+    x = torch.nn.functional.linear(delta, *layers[0])
+    x = x if per_point is None else x + per_point[rows]
     x = _ACTIVATIONS[activation](x if per_centre is None else x + per_centre[:, None])
     for layer in layers[1:]:
         x = _ACTIVATIONS[activation](torch.nn.functional.linear(x, *layer))
-    summed = x.flatten(0, 1)[:, : None if moments else 0]
-    return summed.sum(0), summed.T @ summed, (x @ last.T).max(1).values
+    return x

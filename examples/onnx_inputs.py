@@ -1,0 +1,161 @@
+"""From raw points to the inputs of an exported model, in NumPy alone.
+
+It does what pcseg does for the default models of `pcseg init`. `options` is the entry
+`preprocessing` of the model's metadata, and `fields` holds (N,) arrays by name.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+SIGNAL_FIELDS = {
+    "colour": ("red", "green", "blue"),
+    "normal": ("nx", "ny", "nz"),
+    "returns": ("return_number", "number_of_returns"),
+}
+
+
+def scene_inputs(fields, options):
+    """pos (M, 3) and feat (M, C) of one point per voxel, and each point's voxel (N,)."""
+    crop, size = options["crop"], options["voxel_size"]
+    if not (crop.get("tile_points") and size) or options["pipeline"] or options["shuffle"]:
+        raise ValueError("This example serves the default scene model only.")
+    pos = positions(fields, options)
+    pos = (pos - pos.min(0)).round(5)
+    cells = (pos / size + 1.234e-5).astype(np.int64)  # nudged off the voxels' walls
+    keys = np.ravel_multi_index(cells.T, cells.max(0) + 1)
+    _, voxel_of, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    priority = pos @ (np.pi, 17**0.5, np.e) / size % 1  # looks random, whatever the points' order
+    kept = np.lexsort((priority, keys))[counts.cumsum() - counts]
+    pos = pos[kept]
+
+    height = heights(pos / size, counts).clip(-8, 128)
+    made = {"heights": 0.5 * np.arcsinh(height / (0.25, 0.5, 2)) - 1}
+    feat = channels(fields, options, kept, made)
+    # Near the origin for float32's sake, and by a multiple of the model's coarsest grid. With
+    # pcseg's own origin and order, ties between equal distances fall as they do there.
+    squares = (pos[:, :2] / 32).astype(np.int64)
+    order = np.lexsort(squares.T[::-1])
+    middle = np.r_[(squares.max(0) + 1) * 16, np.median(pos[order[:: len(pos) // 1000 + 1], 2])]
+    return pos[order] - middle // 64 * 64, feat[order], order.argsort()[voxel_of]
+
+
+def shape_views(fields, options, cover):
+    """The rows (M,), pos (M, 3) and feat (M, C) of each view. With `cover`, they hold all rows."""
+    if [step["type"] for step in options["pipeline"]] != ["UnitBall", "SamplePoints"]:
+        raise ValueError("This example serves the shape models of `pcseg init` only.")
+    ball, sampling = options["pipeline"]
+    pos = positions(fields, options)
+    pos -= pos.mean(0)
+    pos *= ball.get("radius", 1) / (np.linalg.norm(pos, axis=1).max() or 1)
+    rng, length = np.random.default_rng(0), min(sampling["num_points"], len(pos))
+    count = -(-len(pos) // length) if cover else 1
+    for vote in np.array(options["votes"]):
+        order = rng.permutation(len(pos))
+        for view in range(count):
+            rows = order[view * (len(pos) - length) // max(count - 1, 1) :][:length]
+            seen = pos[rows] @ vote.T
+            yield rows, seen, channels(fields, options, rows, {"xyz": seen}, vote)
+
+
+def positions(fields, options):
+    """(N, 3) in the model's units and axes."""
+    pos = np.column_stack([fields[axis] for axis in "xyz"]) @ np.transpose(options["to_model"])
+    if not np.isfinite(pos).all():
+        raise ValueError("Leave out the points without a finite position.")
+    return pos
+
+
+def channels(fields, options, rows, made, turn=None):
+    """(M, C) the features and signals of some rows. `made` holds those made from positions."""
+    columns = [np.empty((len(rows), 0))]
+    rules = {name: rule for name, *rule in options["standardise"]}
+    for name in options["features"]:
+        values = made[name] if name in made else fields[name][rows, None]
+        if name in rules:
+            values = ((values - rules[name][0]) / rules[name][1]).clip(-8, 8)
+        columns.append(values)
+    for name in options["signals"]:
+        values = signal(name, fields)[rows]
+        if name == "normal":
+            values = values @ np.linalg.inv(options["to_model"])
+            values = values if turn is None else values @ np.linalg.inv(turn)
+            values /= np.linalg.norm(values, axis=1, keepdims=True)
+        is_known = ~np.isnan(values[:, :1])
+        columns += [np.where(is_known, values, 0), is_known]
+    return np.hstack(columns, dtype=np.float32)
+
+
+def signal(name, fields):
+    """(N, 1 or 3) from about -1 to 1, and NaN where it is unknown."""
+    names = SIGNAL_FIELDS.get(name, (name,))
+    unknown = np.full((len(fields["x"]), 3 if name in SIGNAL_FIELDS else 1), np.nan)
+    if not set(names) <= set(fields):
+        return unknown
+    values = np.column_stack([fields[field] for field in names]).astype(float)
+    if name == "normal":
+        return np.where(values.any(1, keepdims=True), values, np.nan)
+    if not (np.fmin.reduce(values) < np.fmax.reduce(values)).any():
+        return unknown
+    if name == "colour":  # as fractions, or of 8 or 16 bits
+        most = np.nanmax(values)
+        shares = values if most <= 1 else (values if most <= 255 else values // 256) / 255
+        return np.where(shares.any(1, keepdims=True), 2 * shares - 1, np.nan)
+    if name == "returns":
+        scaled = np.c_[values.clip(1, 5) / 2 - 1, values[:, 0] >= values[:, 1]]
+        return np.where((values > 0).all(1, keepdims=True), scaled, np.nan)
+    # Its rank among the scan's values, with ties counting half.
+    ordered = np.sort(values[np.isfinite(values)])
+    quantiles = ordered[((np.arange(1024) + 0.5) / 1024 * len(ordered)).astype(int)]
+    twice = quantiles.searchsorted(values, "left") + quantiles.searchsorted(values, "right")
+    return np.where(np.isfinite(values), twice / 1024 - 1, np.nan)
+
+
+def heights(pos, counts):
+    """(M, 3) above the lowest surface, a smoother one and the ground, for voxels of (M,) points."""
+    for side in (4, 8, 16, 32, 64):  # of a column: the least that holds a few voxels
+        x, y, layer = (pos / side).astype(np.int64).T
+        shape, z = (x.max() + 1, y.max() + 1), pos[:, 2]
+        column = x * shape[1] + y
+        if (np.bincount(column)[column] >= 3).mean() >= 0.5:
+            break
+
+    def lowest(values):
+        raster = np.full(shape, np.inf)
+        np.minimum.at(raster, (x, y), values)
+        return raster
+
+    # A cube with few points beside a full one is noise.
+    cube = np.unique(column * (layer.max() + 1) + layer, return_inverse=True)[1]
+    most = 8 * min(np.sort(counts)[(len(counts) - 1) // 2], 1024)
+    filling = np.bincount(cube, counts.clip(max=most))[cube]
+    is_noise = filling <= -0.1 * eroded(lowest(-filling), 3)[x, y]
+    own = lowest(np.where(is_noise, np.inf, z))[x, y]
+    own = np.where(np.isfinite(own), own, -lowest(-z)[x, y])
+    # Ranks among the 3 x 3 columns around fill pits. An isolated column gets infinity.
+    level = ranked(lowest(own), 4)[x, y]
+    level = np.maximum(level, ranked(lowest(level), 2)[x, y])
+    surface, raster = np.where(np.isinf(level), own, level), lowest(level)
+
+    def opened(window):
+        floor = np.where(np.isinf(raster), -np.inf, eroded(raster, window))
+        return np.where(np.isinf(level), surface, -eroded(-floor, window)[x, y])
+
+    smooth = ground = narrower = opened(7)
+    for window in (19, 41, 81, 161):  # what a wider one removes is an object, unless it is gentle
+        wider = opened(window)
+        ground, narrower = np.where(narrower - wider > 0.2 * window, wider, ground), wider
+    return z[:, None] - np.c_[surface, smooth, ground]
+
+
+def eroded(raster, window):
+    """The minimum in a square around each pixel."""
+    raster = np.pad(raster, window // 2, constant_values=np.inf)
+    for axis in (0, 1):
+        raster = sliding_window_view(raster, window, axis).min(-1)
+    return raster
+
+
+def ranked(raster, rank):
+    """The value of this rank, from 0, among the 3 x 3 around each pixel."""
+    around = sliding_window_view(np.pad(raster, 1, constant_values=np.inf), (3, 3))
+    return np.sort(around.reshape(*raster.shape, 9))[..., rank]
