@@ -12,7 +12,10 @@ def to_device(tensor: Tensor, device: torch.device | str) -> Tensor:
     CUDA has read the source, or holds on to it, when such a copy returns. MPS reads it later, when
     a temporary's memory may hold something else. A copy to the CPU would return before it is done.
     """
-    return tensor.to(device, non_blocking=torch.device(device).type == "cuda")
+    device = torch.device(device)
+    if torch.compiler.is_compiling() and tensor.is_cpu and device.type != "cpu":
+        return _hidden_copy(tensor, device)
+    return tensor.to(device, non_blocking=device.type == "cuda")
 
 
 def offsets_on(offsets: Tensor, device: torch.device | str) -> Tensor:
@@ -33,3 +36,12 @@ def _sent(bounds: tuple[int, ...], device: torch.device, stream: object) -> Tens
     """Each stream has its own copy, since no other is sure to find it complete."""
     with torch.inference_mode(False):  # a later training step may save it
         return to_device(torch.tensor(bounds, device="cpu"), device)
+
+
+@torch.library.custom_op("pcseg::to_device", mutates_args=())
+def _hidden_copy(tensor: Tensor, device: torch.device) -> Tensor:
+    """Inductor pins the source of a copy that it sees, and may reuse it before the GPU reads it."""
+    return tensor.contiguous().to(device, non_blocking=device.type == "cuda")
+
+
+_hidden_copy.register_fake(lambda tensor, device: tensor.new_empty(tensor.shape, device=device))

@@ -54,3 +54,17 @@ def test_offsets_are_sent_once_for_each_value():
         offsets[1] = 8
         assert offsets_on(offsets, META) is not first
     assert counts.copies.total() == 2
+
+
+def test_the_compiler_sees_no_copy_of_offsets():
+    """Inductor would pin their memory, and put the next level's there while the GPU still reads."""
+    graphs = []
+
+    def backend(graph, inputs):
+        graphs.append([str(node.target) for node in graph.graph.nodes])
+        return graph
+
+    send = torch.compile(lambda x: offsets_on(x, META), backend=backend, fullgraph=True)
+    sent = send(torch.tensor([0, 3, 5]))
+    assert (sent.device, sent.shape, sent.dtype) == (META, (3,), torch.long)
+    assert "pcseg.to_device.default" in graphs[0] and "to" not in graphs[0]
