@@ -66,7 +66,7 @@ def run_ops(sizes, dtypes):
 
 
 def run_mlp(sizes, k, width, dtype, activation):
-    """With every input and output, and the widest tiles: each kernel at its largest."""
+    """With every input and output, so that each kernel is at its largest for this width."""
     pos, _, centres, offsets = make_case("ragged", sizes)
     rows = torch.zeros(len(centres), k, dtype=torch.long)
     groups = ops.Groups(pos, centres, offsets, rows, rows[:, 0])
@@ -99,6 +99,7 @@ if __name__ == "__main__":
     run_ops([50, 7], [torch.float32, half])
     run_mlp([50, 7], 32, 64, torch.float32, "gelu")
     run_mlp([50, 7], 32, 64, half, "gelu")
+    run_mlp([50, 7], 32, 32, half, "relu")  # most models' activation, and the narrow tiles
     search_large(selfcheck.LARGE_CLOUD)
     ops.farthest_point_sample(torch.zeros(5000, 3), torch.tensor([0, 5000]), torch.tensor([0, 2]))
     before = len(compiled)
