@@ -88,10 +88,10 @@ class _Definition:
         self.signature = inspect.signature(function)
 
     def register(self, differentiable: bool, random: bool) -> Any:
+        """Define the op, and its twin if it has gradients, and return the op."""
         name, returned = _name_of(self.function), self.signature.return_annotation
         arguments = ", ".join(map(_schema_of, self.signature.parameters.values()))
-        count = len(getattr(returned, "_fields", get_args(returned))) or returned is Tensor
-        results = ", ".join(["Tensor"] * count)
+        results = ", ".join(["Tensor"] * _count_of(returned))
         if not differentiable:
             tags = [torch.Tag.nondeterministic_seeded] if random else []
             return _define(name, f"({arguments}) -> ({results})", self.run, self.fake, tags)
@@ -144,6 +144,7 @@ class _Definition:
         return _compact([grad.detach() for grad in found], (grads, args))
 
     def backward(self, ctx: Any, *grads: Tensor) -> tuple[Any, ...]:
+        """Call the twin on the arguments that `_save` has kept."""
         saved = iter(ctx.saved_tensors)
         leaves = [next(saved) if leaf is Tensor else leaf for leaf in ctx.leaves]
         args = pytree.tree_unflatten(leaves, ctx.layout)
@@ -181,6 +182,11 @@ def _name_of(function: Callable[..., Any]) -> str:
 def _schema_of(parameter: inspect.Parameter) -> str:
     default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
     return f"{_SCHEMA_TYPES.get(parameter.annotation, 'Tensor[]')} {parameter.name}{default}"
+
+
+def _count_of(returned: Any) -> int:
+    """How many tensors an annotation stands for: one, those of a tuple, or none."""
+    return 1 if returned is Tensor else len(getattr(returned, "_fields", get_args(returned)))
 
 
 def _tensors(tree: Any) -> list[Tensor]:
