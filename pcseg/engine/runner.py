@@ -348,8 +348,8 @@ class Runner(QuietRunner):
             resumable: Whether to save the optimizer's state too.
             meta: Further entries for the checkpoint's `meta`.
         """
-        for hook in self.hooks:
-            if isinstance(hook, FiniteLossHook):
+        for hook in self.hooks:  # it would name the files, but only one rank comes here
+            if isinstance(hook, FiniteLossHook) and not self.distributed:
                 hook.check()
         weights, unit = self.bare_model.state_dict(), self.train_loop.unit
         if broken := [name for name, value in weights.items() if not value.isfinite().all()]:

@@ -19,7 +19,8 @@ class LazyMessageHub(MessageHub):
 
     def update_scalar(self, key: str, value: Any, count: int = 1, resumed: bool = True) -> None:
         is_on_device = isinstance(value, Tensor) and not value.is_cpu
-        self._unread[key].append((value.detach() if is_on_device else value, count, resumed))
+        kept = value.detach().clone() if is_on_device else value  # a parameter would change
+        self._unread[key].append((kept, count, resumed))
         if not is_on_device or len(self._unread[key]) >= MOST_UNREAD:
             self._read(key)
 
@@ -29,13 +30,17 @@ class LazyMessageHub(MessageHub):
 
     @property
     def log_scalars(self) -> OrderedDict:
-        for key in list(self._unread):
-            self._read(key)
+        self._read(*self._unread)
         return super().log_scalars
 
-    def _read(self, key: str) -> None:
-        for update in self._unread.pop(key, ()):
-            super().update_scalar(key, *update)
+    def state_dict(self) -> dict:
+        self._read(*self._unread)
+        return super().state_dict()
+
+    def _read(self, *keys: str) -> None:
+        for key in keys:
+            for update in self._unread.pop(key, ()):
+                super().update_scalar(key, *update)
 
 
 def log_norm_lazily(wrapper: OptimWrapper) -> None:

@@ -48,6 +48,14 @@ def geometry(pos: Tensor, offsets: Tensor) -> Tensor:
     return pos.detach().to(wide_type(pos)).contiguous()
 
 
+def in_cells(pos: Tensor, offsets: Tensor, size: float) -> Tensor:
+    """`geometry`, measured in cells of side `size`, and rounded alike on every device."""
+    if not size > 0:
+        raise PcsegError(f"A grid's cell must have a positive size, not {size}.")
+    pos = geometry(pos, offsets)
+    return pos / pos.new_full((), size)  # CUDA would multiply by a Python number's reciprocal
+
+
 def wide_type(x: Tensor) -> torch.dtype:
     """The type of `x`, but at least float32."""
     return torch.promote_types(x.dtype, torch.float32)

@@ -19,6 +19,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Pairs = Sequence[tuple[Tensor, Tensor]]
 
 _LIBRARY = torch.library.Library("pcseg", "DEF")
+# The ops read offsets on the CPU, which the replay of a CUDA graph would not do again. A torch
+# without this tag records no graph that has CPU inputs.
+_NO_CUDA_GRAPH = [torch.Tag.cudagraph_unsafe] if hasattr(torch.Tag, "cudagraph_unsafe") else []
 # Any other argument, a NamedTuple of tensors or `Pairs`, travels as a flat list.
 _SCHEMA_TYPES: dict[Any, str] = {
     Tensor: "Tensor",
@@ -168,7 +171,7 @@ def _fake_gradients(grads: list[Tensor], wanted: list[int], *args: Any, **_: Any
 
 
 def _define(name: str, schema: str, run: Any, fake: Any, tags: Sequence[Any] = ()) -> Any:
-    _LIBRARY.define(name + schema, tags=(torch.Tag.pt2_compliant_tag, *tags))
+    _LIBRARY.define(name + schema, tags=(torch.Tag.pt2_compliant_tag, *_NO_CUDA_GRAPH, *tags))
     _LIBRARY.impl(name, run, "CompositeExplicitAutograd")
     op = getattr(torch.ops.pcseg, name).default
     torch.library.register_fake(op, fake, lib=_LIBRARY)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from pcseg.errors import PcsegError
-from pcseg.ops.checks import check_offsets_type, check_same_clouds, geometry
+from pcseg.ops.checks import check_offsets_type, check_same_clouds, geometry, in_cells
 from pcseg.ops.dispatch import kernel
 from pcseg.ops.library import custom_op, unknown_size
 from pcseg.registry import OPS
@@ -54,9 +54,7 @@ def grid_sample(pos: Tensor, offsets: Tensor, size: float) -> tuple[Tensor, Tens
     Returns:
         Rows of `pos` (M,), in rising order, and their offsets (B + 1,).
     """
-    if not size > 0:
-        raise PcsegError(f"A grid's cell must have a positive size, not {size}.")
-    scaled = geometry(pos, offsets) / size
+    scaled = in_cells(pos, offsets, size)
     if scaled.is_cpu and not scaled.sum().isfinite():
         raise PcsegError("A grid needs finite positions.")
     rows = kernel("grid_sample", scaled)(scaled, offsets)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from pcseg.errors import PcsegError, check_choice
-from pcseg.ops.checks import check_index, geometry
+from pcseg.ops.checks import check_index, in_cells
 from pcseg.ops.curves import curve_keys, inverse_order, order_in_clouds
 from pcseg.ops.dispatch import kernel
 from pcseg.ops.library import custom_op, unknown_size
@@ -50,9 +50,7 @@ def voxelise(pos: Tensor, offsets: Tensor, size: float) -> Voxels:
     Returns:
         The voxels, and which points lie in each.
     """
-    if not size > 0:
-        raise PcsegError(f"A grid's cell must have a positive size, not {size}.")
-    cells = (geometry(pos, offsets) / size).floor().float()
+    cells = in_cells(pos, offsets, size).floor().float()
     keys, bounds = curve_keys(cells), offsets_on(offsets, pos.device)
     members = order_in_clouds(keys, offsets)
     keys = keys.index_select(0, members)

@@ -50,6 +50,7 @@ def test_opcheck(name):
     op = getattr(torch.ops.pcseg, name).default
     results = torch.library.opcheck(op, *tree_map_only(torch.Tensor, leaf, calls.first[op]))
     assert set(results.values()) == {"SUCCESS"}
+    assert torch.Tag.cudagraph_unsafe in op.tags
 
 
 @pytest.mark.parametrize("backend", [contextlib.nullcontext, ops.reference_ops])

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mmengine.dist import all_gather_object
 from mmengine.hooks import Hook
 from torch import Tensor
 
@@ -15,7 +16,7 @@ class FiniteLossHook(Hook):
 
     Args:
         interval: Reading a loss on a GPU waits for it, so there the losses of so many steps are
-            read together. So are those left before a validation or a checkpoint.
+            read together. So are those left before a validation, and at the end of an epoch.
     """
 
     def __init__(self, interval: int = 50) -> None:
@@ -37,12 +38,14 @@ class FiniteLossHook(Hook):
         self.check()
 
     def check(self) -> None:
-        """Raise for the first step since the last check whose loss is not finite."""
+        """Raise for the first unread step whose loss is not finite. All ranks call it."""
         unread, self._unread = self._unread, []
-        for loss, epoch, step, names in unread:
-            if not loss.isfinite():
-                raise PcsegError(
-                    f"The loss is {loss.item()} in epoch {epoch}, step {step}, on "
-                    f"{', '.join(names)}. Look at these files, or lower the learning rate. "
-                    "Earlier checkpoints are intact."
-                )
+        broken = [(*where, loss.item()) for loss, *where in unread if not loss.isfinite()]
+        if unread and not unread[0][0].is_cpu:  # by now, one rank's fault has reached the others
+            broken = [step for steps in all_gather_object(broken) for step in steps]
+        if broken:
+            epoch, step, names, value = min(broken)
+            raise PcsegError(
+                f"The loss is {value} in epoch {epoch}, step {step}, on {', '.join(names)}. Look "
+                "at these files, or lower the learning rate. Earlier checkpoints are intact."
+            )

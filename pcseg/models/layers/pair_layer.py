@@ -8,6 +8,7 @@ from torch import Tensor
 from pcseg import ops
 from pcseg.models.layers.bricks import STANDARD, Bricks
 from pcseg.models.layers.dense import Dense, Moments, weighted_sum
+from pcseg.ops.checks import wide_type
 from pcseg.structures.devices import offsets_on
 from pcseg.structures.point_batch import segment_of_row
 
@@ -70,17 +71,18 @@ class PairLayer(Dense):
 
 def _pair_moments(x: Tensor, offsets: Tensor, others: Tensor, other_offsets: Tensor) -> Moments:
     """The moments of [x_i, others_j] over all pairs within a cloud, from sums per cloud."""
-    pairs = (offsets.diff() * other_offsets.diff()).sum().double()  # a scalar on the CPU
+    sizes, other_sizes = (offsets_on(own, x.device).diff() for own in (offsets, other_offsets))
+    pairs = (sizes * other_sizes).sum().to(wide_type(x))
 
-    def side(rows: Tensor, own: Tensor, opposite: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        share = offsets_on(opposite, rows.device).diff().to(rows.dtype) / pairs  # per row
+    def side(rows: Tensor, own: Tensor, paired: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        share = (paired / pairs).to(rows.dtype)  # of the pairs, per row
         share = share[segment_of_row(own, rows.device, rows.shape[0])]
         mean = weighted_sum(share, rows)
         centred = rows - mean
         return mean, centred.T @ (centred * share[:, None]), ops.segment_pool(centred, own, "sum")
 
-    mean, covariance, sums = side(x, offsets, other_offsets)
-    other_mean, other_covariance, other_sums = side(others, other_offsets, offsets)
+    mean, covariance, sums = side(x, offsets, other_sizes)
+    other_mean, other_covariance, other_sums = side(others, other_offsets, sizes)
     cross = sums.T @ other_sums / pairs
     blocks = torch.cat([covariance, cross], 1), torch.cat([cross.T, other_covariance], 1)
     return Moments(torch.cat([mean, other_mean]), torch.cat(blocks), pairs)

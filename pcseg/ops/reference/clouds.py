@@ -9,6 +9,8 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
+from pcseg.structures.devices import to_device
+
 
 def most_elements(device: torch.device) -> int:
     """The numbers in a piece. A CPU is faster on smaller ones."""
@@ -38,7 +40,7 @@ class Runs:
         )
         # One copy to the device, made on the CPU since `nonzero` would wait for a GPU.
         table = torch.cat([part.flatten() for part in parts])
-        table = table.to(device, non_blocking=device.type == "cuda")
+        table = to_device(table, device)
         self.sizes, rows, self._places = table.split([part.numel() for part in parts])
         self.rows = rows.view(-1, self.length)
         self.is_padding = torch.arange(self.length, device=device) >= self.sizes[:, None]
