@@ -410,7 +410,7 @@ teach_runner(_is_ours, Runner.from_cfg)
 @contextlib.contextmanager
 def _blaming(what: str, *others: type[Exception]) -> Iterator[None]:
     """torch and mmengine refuse a bad value in many ways, none of which names its setting."""
-    refusals = (AssertionError, TypeError, ValueError, *others)
+    refusals: tuple[type[Exception], ...] = (AssertionError, TypeError, ValueError, *others)
     try:
         yield
     except refusals as error:

@@ -21,13 +21,13 @@ class FiniteLossHook(Hook):
 
     def __init__(self, interval: int = 50) -> None:
         self.interval = interval
-        self._unread: list[tuple[Tensor, int, int, list[str]]] = []
+        self._unread: list[tuple[Tensor, tuple[int, int, list[str]]]] = []
 
     def after_train_iter(
         self, runner: Any, batch_idx: int, data_batch: Any = None, outputs: Any = None
     ) -> None:
         loss = outputs["loss"].detach()
-        self._unread.append((loss, runner.epoch + 1, batch_idx + 1, data_batch["batch"].names))
+        self._unread.append((loss, (runner.epoch + 1, batch_idx + 1, data_batch["batch"].names)))
         if loss.is_cpu or self.every_n_inner_iters(batch_idx, self.interval):
             self.check()
 
@@ -40,11 +40,11 @@ class FiniteLossHook(Hook):
     def check(self) -> None:
         """Raise for the first unread step whose loss is not finite. All ranks call it."""
         unread, self._unread = self._unread, []
-        broken = [(*where, loss.item()) for loss, *where in unread if not loss.isfinite()]
+        broken = [(where, loss.item()) for loss, where in unread if not loss.isfinite()]
         if unread and not unread[0][0].is_cpu:  # by now, one rank's fault has reached the others
             broken = [step for steps in all_gather_object(broken) for step in steps]
         if broken:
-            epoch, step, names, value = min(broken)
+            (epoch, step, names), value = min(broken)
             raise PcsegError(
                 f"The loss is {value} in epoch {epoch}, step {step}, on {', '.join(names)}. Look "
                 "at these files, or lower the learning rate. Earlier checkpoints are intact."
