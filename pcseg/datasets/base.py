@@ -15,8 +15,6 @@ from pcseg.datasets.cache import Record, Store, cached
 from pcseg.errors import PcsegError, check_choice
 from pcseg.preprocessing import Preprocessor, features, signals
 from pcseg.preprocessing.options import InputOptions
-from pcseg.preprocessing.transforms.chance import flattened
-from pcseg.preprocessing.transforms.signals import SignalChange
 from pcseg.structures import PointBatch, PointCloud, Sample
 from pcseg.structures.task import Task, get_task
 from pcseg.terminal import warn
@@ -82,7 +80,6 @@ class PointDataset(InputOptions, Dataset):
         self._stores: list[Store] = []
         self.caveats: list[str] = []  # why a score is not the benchmark's
         self.preprocessor = self.make_preprocessor()
-        self._fit_transforms()
 
     # What a dataset provides.
 
@@ -223,21 +220,6 @@ class PointDataset(InputOptions, Dataset):
         """Leave out what a worker can take from the cache."""
         lazy = [k for k in vars(self) if isinstance(getattr(type(self), k, 0), cached_property)]
         return {name: value for name, value in vars(self).items() if name not in lazy}
-
-    def _fit_transforms(self) -> None:
-        """Keep the transforms of signals off features of the same names, and the reverse.
-
-        A signal has another scale than such a feature, and NaN where it is unknown.
-        """
-        steps = (*self.preprocessor.before, *self.preprocessor.after)
-        for step in flattened((*steps, *self.preprocessor.augmentation)):
-            if isinstance(step, SignalChange):
-                step.signals = tuple(self.signals)
-            if names := set(getattr(step, "changes", ())) & set(self.signals):
-                raise PcsegError(
-                    f"{type(step).__name__} changes the feature '{min(names)}', which is a signal "
-                    "here. Use JitterSignals and DropSignals, or move it to `features`."
-                )
 
     def _served(self, clouds: Sequence[Mapping[str, Any]]) -> list[bool]:
         """Hold out evenly from every class, by name, so that the order of files plays no part."""

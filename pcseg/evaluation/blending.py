@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -28,7 +29,7 @@ class ScoredSample:
     sample: Sample
     probabilities: np.ndarray
 
-    @property
+    @cached_property
     def confidence(self) -> np.ndarray:
         """(N,) or (): the probability of the most likely class."""
         return self.probabilities.max(-1)

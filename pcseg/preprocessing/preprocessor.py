@@ -14,6 +14,8 @@ from pcseg.preprocessing.cleaning import in_unit, usable_part
 from pcseg.preprocessing.geometry import axis_index, check_positive, mapped, upright
 from pcseg.preprocessing.options import InputOptions
 from pcseg.preprocessing.transforms import SamplePoints
+from pcseg.preprocessing.transforms.chance import flattened
+from pcseg.preprocessing.transforms.signals import SignalChange
 from pcseg.registry import TRANSFORMS
 from pcseg.structures import Origin, PointBatch, PointCloud, Sample
 
@@ -51,6 +53,7 @@ class Preprocessor(InputOptions):
         self.before, self.after = steps[:cut], steps[cut + 1 : -1]
         self.sampling = steps[cut] if self.num_points is None else SamplePoints(self.num_points)
         self.augmentation = _built(self.augment)
+        self._separate_signals([*steps, *self.augmentation])
         made = dict(features.DERIVED)
         for step in steps:
             made |= getattr(step, "creates", {})
@@ -157,6 +160,20 @@ class Preprocessor(InputOptions):
         cloud = apply(self.before, cloud, rng, name)
         cloud = cloud.select(self.order(len(cloud), rng)[: self.sampling.num_points])
         return apply([*self.after, *self.augmentation], cloud, rng, name)
+
+    def _separate_signals(self, steps: Sequence[Any]) -> None:
+        """Keep the transforms of signals off features of the same names, and the reverse.
+
+        A signal has another scale than such a feature, and NaN where it is unknown.
+        """
+        for step in flattened(steps):
+            if isinstance(step, SignalChange):
+                step.signals = tuple(self.signals)
+            if names := set(getattr(step, "changes", ())) & set(self.signals):
+                raise PcsegError(
+                    f"{type(step).__name__} changes the feature '{min(names)}', which is a signal "
+                    "here. Use JitterSignals and DropSignals, or move it to `features`."
+                )
 
 
 def apply(

@@ -10,6 +10,7 @@ from pcseg.errors import PcsegError
 from pcseg.preprocessing.cleaning import is_stray
 from pcseg.preprocessing.geometry import rotation
 from pcseg.preprocessing.preprocessor import Preprocessor
+from pcseg.preprocessing.transforms import FarthestPoints
 from pcseg.preprocessing.views import Inverse, Tile, Views, nearest, stand_ins
 from pcseg.registry import TRANSFORMS
 from pcseg.structures import PointCloud, Sample
@@ -51,6 +52,9 @@ class ShapePreprocessor(Preprocessor):
     def coverage(self) -> str:
         count = self.sampling.num_points
         fed = f"up to {count} random points" if count else "all points"
+        for step in self.before:
+            if isinstance(step, FarthestPoints):
+                fed += f" from the {step.num_points} farthest"
         voting = f"{len(self.votes())} rotations about y" if self.tta else "no voting"
         return f"{fed} of each, {voting}"
 

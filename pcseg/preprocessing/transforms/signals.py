@@ -14,8 +14,8 @@ class SignalChange:
     """The base of transforms of signals.
 
     Attributes:
-        signals: The fields to change. A dataset sets its own, since a feature can have a signal's
-            name, and has another scale and no value for unknown.
+        signals: The fields to change. A preprocessor sets its own, since a feature can have a
+            signal's name, and has another scale and no value for unknown.
     """
 
     signals: Collection[str] = tuple(WIDTHS)
