@@ -15,7 +15,7 @@ from pcseg.engine.loaders import derive_seed
 from pcseg.engine.overrides import differences
 from pcseg.errors import PcsegError
 from pcseg.registry import DATASETS
-from pcseg.settings import Settings, plain
+from pcseg.settings import Settings, lookup, plain
 from pcseg.structures import Origin, PointBatch, PointCloud, Sample
 from pcseg.structures.task import get_task
 
@@ -34,6 +34,8 @@ def build_datasets(cfg: Settings) -> dict[str, Any]:
     datasets = {
         mode: build_dataset(cfg[f"{mode}_dataloader"]["dataset"], mode != "train") for mode in modes
     }
+    for mode in ["val", "test"] if cfg["test_after_training"] else ["val"]:
+        refuse_seen(cfg, lookup(cfg, f"{mode}_dataloader.dataset") or {})
     for mode, dataset in datasets.items():
         if getattr(dataset, "test_mode", mode != "train") != (mode != "train"):
             raise PcsegError(f"{mode}_dataloader.dataset needs test_mode={mode != 'train'}.")
@@ -45,6 +47,17 @@ def build_datasets(cfg: Settings) -> dict[str, Any]:
                 "--cfg-options dataset.KEY=VALUE sets an option in both."
             )
     return datasets
+
+
+def refuse_seen(run: Settings, scored: Settings) -> None:
+    """Refuse to score a dataset's val split after a run on its trainval."""
+    trained = lookup(run, "train_dataloader.dataset") or {}
+    splits = trained.get("split"), scored.get("split")
+    if splits == ("trainval", "val") and trained["type"] == scored["type"]:
+        raise PcsegError(
+            "A model that trains on trainval has seen val, so a score there means nothing. "
+            "Score the split test, or train with --holdout."
+        )
 
 
 def _must_agree(dataset: Any) -> Mapping[str, Any]:

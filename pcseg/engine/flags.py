@@ -146,6 +146,6 @@ def _held_out_loader(cfg: Settings, share: float) -> Settings:
     train, test = cfg["train_dataloader"]["dataset"], lookup(cfg, "test_dataloader.dataset") or {}
     if test.get("held_out"):
         raise PcsegError("--holdout cannot be used: this config's test data is its held-out share.")
-    scoring = {key: test[key] for key in ("pipeline", "num_points") if key in test}
+    scoring = {key: test[key] for key in ("pipeline", "num_points", "crop") if key in test}
     dataset = {key: value for key, value in train.items() if key != "augment"} | scoring
     return {"dataset": dataset | dict(test_mode=True, holdout=share, held_out=True)}

@@ -8,7 +8,7 @@ from typing import Any
 from pcseg.engine.checks import check_config, require
 from pcseg.engine.classes import NAMING_KEYS, check_classes, describe_renaming
 from pcseg.engine.config import ConfigSource, load_config, merge
-from pcseg.engine.datasets import PlainDataset, build_dataset
+from pcseg.engine.datasets import PlainDataset, build_dataset, refuse_seen
 from pcseg.engine.distributed import process_group
 from pcseg.engine.flags import with_absolute_roots
 from pcseg.engine.overrides import apply_options, brief, differences
@@ -85,6 +85,8 @@ def run_test(
     cfg, written = _with_flags(apply_options(written, stored), flags), _with_flags(written, flags)
     cfg = merge(cfg, {"visualizer": {"vis_backends": []}})
     check_config(cfg)
+    if flags.split is None:
+        refuse_seen(trained.settings("train_dataloader"), lookup(cfg, _DATASET))
     notes = describe_renaming(check_classes(trained, lookup(cfg, _DATASET)))
     notes += unused_settings(written, cfg, *(["model"] if is_held_out else ["model", _DATASET]))
     if flags.only == "miou" and not get_task(trained.metainfo["task"]).per_point:

@@ -232,6 +232,17 @@ def trained(name, root, **options):
     return config, run_training(config, TrainFlags(root, folder, 1, options=options, workers=0))
 
 
+def test_a_model_of_trainval_is_scored_on_val_only_by_request(root):
+    benchmarks.write_scannet(root)
+    options = {"dataset.blocks_per_epoch": 2, "train_dataloader.dataset.split": "trainval"}
+    with pytest.raises(PcsegError, match="has seen val"):
+        trained("scannet", root, test_after_training=True, **options)
+    config, run = trained("scannet", root, **options)
+    with pytest.raises(PcsegError, match="has seen val"):
+        run_test(config, run)
+    assert run_test(config, run, ScoreFlags(split="val")).scores
+
+
 def test_scannet_submission(root):
     benchmarks.write_scannet(root)
     config, run = trained("scannet200", root, **{"dataset.blocks_per_epoch": 2})

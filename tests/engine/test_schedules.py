@@ -83,3 +83,9 @@ def test_each_shipped_schedule_trains(tmp_path, path):
     run = new_run(read_config(config), TrainFlags(recipe=flags[-1] if flags else None))
     peak = run["optim_wrapper"]["optimizer"]["lr"]
     assert ((rates > 0) & (rates <= 1.001 * peak)).all() and rates.max() > peak / 10
+
+
+def test_a_holdout_is_cut_as_the_test_split_is():
+    cfg = new_run(load_config("pcseg::spunet/spunet_s3dis.py"), TrainFlags(holdout=0.3))
+    train, val, test = (cfg[f"{m}_dataloader"]["dataset"]["crop"] for m in ("train", "val", "test"))
+    assert val == test != train
