@@ -125,7 +125,7 @@ class DeLAStage(nn.Module):
     def _finer_neighbours(self, points: PointBatch, level: PointBatch, rows: Tensor) -> Tensor:
         if points.neighbours is None:  # a neck or another kind of stage came before
             return self.grouper(points, level).rows
-        return points.neighbours[rows]
+        return points.neighbours.index_select(0, rows)
 
     @torch.no_grad()
     def _groups(self, level: PointBatch) -> ops.Groups:
