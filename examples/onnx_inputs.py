@@ -4,6 +4,8 @@ It does what pcseg does for the default models of `pcseg init`. `options` is the
 `preprocessing` of the model's metadata, and `fields` holds (N,) arrays by name.
 """
 
+import warnings
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -11,14 +13,30 @@ SIGNAL_FIELDS = {
     "colour": ("red", "green", "blue"),
     "normal": ("nx", "ny", "nz"),
     "returns": ("return_number", "number_of_returns"),
+    **{name: (name,) for name in ("intensity", "nir", "curvature")},
 }
+# Features that pcseg makes itself. Any other is a field of the scan.
+MADE_FEATURES = ("xyz", "height", "heights", "scene_xyz", "colour", "normal")
+
+
+def require(**is_known):
+    """Stop at options that this example does not follow, since its labels would be wrong."""
+    if unknown := [option for option, known in is_known.items() if not known]:
+        raise ValueError(
+            "This example serves the default models of `pcseg init`. This model differs from them "
+            f"in: {', '.join(unknown)}."
+        )
 
 
 def scene_inputs(fields, options):
     """pos (M, 3) and feat (M, C) of one point per voxel, and each point's voxel (N,)."""
+    require(type=options["type"] == "ScenePreprocessor")
     crop, size = options["crop"], options["voxel_size"]
-    if not (crop.get("tile_points") and size) or options["pipeline"] or options["shuffle"]:
-        raise ValueError("This example serves the default scene model only.")
+    require(
+        crop=crop["type"] == "NearestPoints" and crop["tile_points"],
+        voxel_size=size,
+        **{name: not options[name] for name in ("pipeline", "shuffle", "tta", "num_points")},
+    )
     pos = positions(fields, options)
     pos = (pos - pos.min(0)).round(5)
     cells = (pos / size + 1.234e-5).astype(np.int64)  # nudged off the voxels' walls
@@ -41,13 +59,17 @@ def scene_inputs(fields, options):
 
 def shape_views(fields, options, cover):
     """The rows (M,), pos (M, 3) and feat (M, C) of each view. With `cover`, they hold all rows."""
-    if [step["type"] for step in options["pipeline"]] != ["UnitBall", "SamplePoints"]:
-        raise ValueError("This example serves the shape models of `pcseg init` only.")
+    require(
+        type=options["type"] in ("ShapePreprocessor", "PartPreprocessor"),
+        pipeline=[step["type"] for step in options["pipeline"]] == ["UnitBall", "SamplePoints"],
+        shuffle=options["shuffle"],
+    )
     ball, sampling = options["pipeline"]
     pos = positions(fields, options)
     pos -= pos.mean(0)
     pos *= ball.get("radius", 1) / (np.linalg.norm(pos, axis=1).max() or 1)
-    rng, length = np.random.default_rng(0), min(sampling["num_points"], len(pos))
+    rng = np.random.default_rng(0)
+    length = min(options["num_points"] or sampling.get("num_points") or len(pos), len(pos))
     count = -(-len(pos) // length) if cover else 1
     for vote in np.array(options["votes"]):
         order = rng.permutation(len(pos))
@@ -59,18 +81,35 @@ def shape_views(fields, options, cover):
 
 def positions(fields, options):
     """(N, 3) in the model's units and axes."""
-    pos = np.column_stack([fields[axis] for axis in "xyz"]) @ np.transpose(options["to_model"])
-    if not np.isfinite(pos).all():
-        raise ValueError("Leave out the points without a finite position.")
-    return pos
+    pos = np.column_stack([needed(axis, fields) for axis in "xyz"])
+    return pos @ np.transpose(options["to_model"])
+
+
+def needed(name, fields):
+    """(N,) a field that every point must have."""
+    if (values := find(name, fields)) is None:
+        raise ValueError(f"The model needs '{name}', but the scan has: {', '.join(fields)}.")
+    if not np.isfinite(values).all():
+        raise ValueError(f"Leave out the points whose '{name}' is not a finite number.")
+    return values
+
+
+def find(name, fields):
+    """(N,) a field in any spelling, such as ReturnNumber for return_number, or None."""
+    plain = {field.lower().replace("_", ""): values for field, values in fields.items()}
+    return fields.get(name, plain.get(name.lower().replace("_", "")))
 
 
 def channels(fields, options, rows, made, turn=None):
     """(M, C) the features and signals of some rows. `made` holds those made from positions."""
+    require(
+        features=all(name in made or name not in MADE_FEATURES for name in options["features"]),
+        signals=set(options["signals"]) <= set(SIGNAL_FIELDS),
+    )
     columns = [np.empty((len(rows), 0))]
     rules = {name: rule for name, *rule in options["standardise"]}
     for name in options["features"]:
-        values = made[name] if name in made else fields[name][rows, None]
+        values = made[name] if name in made else needed(name, fields)[rows, None]
         if name in rules:
             values = ((values - rules[name][0]) / rules[name][1]).clip(-8, 8)
         columns.append(values)
@@ -87,11 +126,13 @@ def channels(fields, options, rows, made, turn=None):
 
 def signal(name, fields):
     """(N, 1 or 3) from about -1 to 1, and NaN where it is unknown."""
-    names = SIGNAL_FIELDS.get(name, (name,))
-    unknown = np.full((len(fields["x"]), 3 if name in SIGNAL_FIELDS else 1), np.nan)
-    if not set(names) <= set(fields):
+    names = SIGNAL_FIELDS[name]
+    unknown = np.full((len(find("x", fields)), 3 if len(names) > 1 else 1), np.nan)
+    found = [find(field, fields) for field in names]
+    if any(values is None for values in found):
+        warnings.warn(f"Without {', '.join(names)}, the labels may be worse.", stacklevel=1)
         return unknown
-    values = np.column_stack([fields[field] for field in names]).astype(float)
+    values = np.column_stack(found).astype(float)
     if name == "normal":
         return np.where(values.any(1, keepdims=True), values, np.nan)
     if not (np.fmin.reduce(values) < np.fmax.reduce(values)).any():

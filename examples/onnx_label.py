@@ -8,10 +8,11 @@ models of `pcseg init`, and needs onnx_inputs.py beside it.
 
 import json
 import sys
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from onnx_inputs import scene_inputs, shape_views
+from onnx_inputs import needed, require, scene_inputs, shape_views
 
 
 def label(model, fields, category=None):
@@ -24,6 +25,7 @@ def label(model, fields, category=None):
     """
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
     meta = {k: json.loads(v) for k, v in session.get_modelmeta().custom_metadata_map.items()}
+    require(task=meta["task"] in ("scene", "part", "classification"), dataset=meta["preprocessing"])
     codes, kind = np.array(meta["codes"]), 0
     if meta["task"] == "part":
         if category not in meta["categories"]:
@@ -43,7 +45,7 @@ def label(model, fields, category=None):
             [meta["classes"][sum(logits(pos, feat) for _, pos, feat in views).argmax()]]
         )
     parts = meta["parts"][kind]  # a shape has the parts of its own category only
-    votes = np.zeros((len(fields["x"]), len(parts)))
+    votes = np.zeros((len(needed("x", fields)), len(parts)))
     for rows, pos, feat in views:
         own = logits(pos, feat)[:, parts]
         odds = np.exp(own - own.max(1, keepdims=True))
@@ -52,7 +54,11 @@ def label(model, fields, category=None):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) not in (4, 5):
+        sys.exit(__doc__)
     model, scan, out, *category = sys.argv[1:]
+    if Path(out).exists():
+        sys.exit(f"{out} exists, and would be lost.")
     table = np.genfromtxt(scan, delimiter=",", names=True, ndmin=1, encoding="utf-8-sig")
-    fields = {name.lower(): table[name] for name in table.dtype.names}
+    fields = {name: table[name] for name in table.dtype.names}
     np.savetxt(out, label(model, fields, *category), fmt="%s", encoding="utf-8")

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import onnx
@@ -15,6 +16,7 @@ from pcseg import PointBatch
 from pcseg.cli.main import main
 from pcseg.errors import PcsegError
 from pcseg.inference import Checkpoint
+from pcseg.inference.export.formats import format_of
 from pcseg.inference.export.portable import FORMS
 from pcseg.registry import MODELS as REGISTERED
 from tests.export.checkpoints import CLASSES, CODES, MODELS, PARTS, write_checkpoint
@@ -58,6 +60,13 @@ def assert_gives_logits(path, model, **options):
     assert expected.flatten(0, -2).std(0).max() > 5e-3, "the logits must depend on the points"
 
 
+def assert_is_an_export_without_paths(path):
+    assert format_of(path).is_export(path)
+    content = path.read_bytes()
+    for folder in (Path(pcseg.__file__).parent, Path(torch.__file__).parent, path.parent):
+        assert str(folder).encode() not in content
+
+
 def nodes(graph):
     for node in graph.node:
         yield node
@@ -82,7 +91,7 @@ def test_onnx_describes_itself_and_not_the_machine(exported):
     meta = {k: json.loads(v) for k, v in session.get_modelmeta().custom_metadata_map.items()}
     assert (meta["classes"], meta["codes"], meta["parts"]) == (CLASSES, CODES, PARTS)
     assert meta["preprocessing"]["pipeline"][1] == dict(type="SamplePoints", num_points=100)
-    assert str(Path(pcseg.__file__).parent).encode() not in path.read_bytes()
+    assert_is_an_export_without_paths(path)
 
 
 def test_a_program_runs_without_pcseg(tmp_path):
@@ -92,7 +101,7 @@ def test_a_program_runs_without_pcseg(tmp_path):
     command = [sys.executable, "-c", WITHOUT_PCSEG]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.stdout.strip() == str(CODES), result.stderr
-    assert str(Path(pcseg.__file__).parent).encode() not in (tmp_path / "m.pt2").read_bytes()
+    assert_is_an_export_without_paths(tmp_path / "m.pt2")
 
 
 def test_the_srn_classifier_of_release_0_1_0(tmp_path):
@@ -103,8 +112,9 @@ def test_the_srn_classifier_of_release_0_1_0(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".onnx", ".pt2"])
-def test_only_an_export_is_replaced(suffix, exported, tmp_path):
-    checkpoint, out = exported("pointnet_cls")[1].with_suffix(".pth"), tmp_path / f"m{suffix}"
+def test_only_an_export_is_replaced(suffix, tmp_path):
+    checkpoint, out = tmp_path / "m.pth", tmp_path / f"m{suffix}"
+    write_checkpoint(checkpoint, *MODELS["pointnet_cls"])
     other_model = onnx.helper.make_model(onnx.helper.make_graph([], "other", [], []))
     for content in (b"notes", checkpoint.read_bytes(), other_model.SerializeToString()):
         out.write_bytes(content)
@@ -116,7 +126,9 @@ def test_only_an_export_is_replaced(suffix, exported, tmp_path):
 def test_a_wrong_graph_leaves_the_earlier_export(tmp_path, monkeypatch):
     changes = MODELS["pointnet_cls"][1] | {"backbone.t_nets": None}
     write_checkpoint(checkpoint := tmp_path / "m.pth", "pointnet_cls", changes)
-    pcseg.export(checkpoint, out := tmp_path / "out/m.pt2")
+    (out := tmp_path / "out/m.pt2").parent.mkdir()
+    with zipfile.ZipFile(out, "w") as earlier:
+        earlier.writestr("archive/extra/pcseg.json", "{}")
     before, op = out.read_bytes(), torch.ops.pcseg.linear_max.default
     monkeypatch.setitem(FORMS, op, lambda *args, form=FORMS[op]: form(*args) + 0.1)
     with pytest.raises(PcsegError, match=r"On 1 x 12 points, the exported Classifier is off by"):

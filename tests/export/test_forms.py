@@ -52,3 +52,10 @@ def test_forms_match_the_reference(clouds, monkeypatch):
             actual, expected = FORMS[op](*arguments), op(*arguments)
             torch.testing.assert_close(actual, expected, rtol=1e-4, atol=1e-4, msg=name)
     assert seen == set(FORMS)
+
+
+def test_knn_finds_a_point_whose_distance_overflows():
+    pos, offsets = torch.tensor([[3e38, 0, 0], [0, 0, 0], [1, 0, 0]]), torch.tensor([0, 3])
+    rows, found = search.knn(pos, offsets, pos, offsets, 4)
+    assert rows.tolist() == [[0, 1, 2, 0], [1, 2, 0, 1], [2, 1, 0, 2]]
+    assert found.tolist() == [3, 3, 3]

@@ -13,9 +13,9 @@ from pcseg.preprocessing.transforms import UnitBall
 
 _SIZES = ((1, 12), (3, 200), (1, 1100))  # clouds and points, none as in the trace
 _TOLERANCE, _RELATIVE = 1e-3, 2e-5  # the latter of the largest logit, for float32's rounding
-# Where two neighbours in feature space are almost as near, rounding picks one. That is rare, and a
-# fault shows on every cloud.
-_ATTEMPTS = 5
+# Where two neighbours in feature space are almost as near, rounding picks one, and a logit jumps.
+# So a model that searches there may try further clouds. Any other must match on the first.
+_ATTEMPTS_WITH_FEATURE_SEARCH = 5
 
 
 def random_inputs(
@@ -33,17 +33,27 @@ def random_inputs(
     return tuple(inputs[name] for name in model.inputs)
 
 
+def finite_logits(model: DenseModel, inputs: tuple[Tensor, ...]) -> Tensor:
+    """The model's own logits. No file can be checked against NaN or infinity."""
+    if not (logits := model(*inputs)).isfinite().all():
+        raise PcsegError(
+            f"This {model.name} gives logits that are not finite. Did its training diverge?"
+        )
+    return logits
+
+
 @torch.no_grad()
 def largest_difference(
     run: Callable[..., Tensor], model: DenseModel, preprocessor: Preprocessor | None
 ) -> float:
     """How far the logits of `run` are from the model's. It raises if that is too far."""
+    attempts = _ATTEMPTS_WITH_FEATURE_SEARCH if "feature_knn" in model.used_ops else 1
 
     def difference(clouds: int, points: int) -> float:
         failure = f"On {clouds} x {points} points, the exported {model.name}"
-        for seed in range(_ATTEMPTS):
+        for seed in range(attempts):
             inputs = random_inputs(model, preprocessor, clouds, points, seed)
-            expected = model(*inputs)
+            expected = finite_logits(model, inputs)
             try:
                 found = float((run(*inputs).view_as(expected) - expected).abs().max())
             except Exception as error:  # each runtime has its own

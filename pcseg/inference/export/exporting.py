@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pcseg.errors import PcsegError
 from pcseg.inference.checkpoint import Checkpoint
-from pcseg.inference.export.checking import largest_difference, random_inputs
+from pcseg.inference.export.checking import finite_logits, largest_difference, random_inputs
 from pcseg.inference.export.formats import format_of
 from pcseg.inference.export.metadata import describe, stored_labelling
 from pcseg.inference.export.tracing import DenseModel, refusal
@@ -41,7 +41,7 @@ def export(checkpoint: str | Path, out: str | Path) -> float:
     preprocessor = labelling.preprocessor if labelling else None
     model = DenseModel(trained.model(), trained.metainfo).eval().requires_grad_(False)
     inputs = random_inputs(model, preprocessor, *_TRACED_SIZE)
-    model(*inputs)  # a model that cannot run at all says why
+    finite_logits(model, inputs)  # a broken model says so before the slow trace
     with atomic_path(out) as temporary, _quiet():
         temporary.touch()  # so that a folder which cannot be written costs no wait
         try:

@@ -29,6 +29,7 @@ class DenseModel(nn.Module):
         inputs: The names of those that it takes, in order.
         channels, categories: How many it has. Either may be 0.
         name: For messages.
+        used_ops: The names of pcseg's ops that `trace` has met.
     """
 
     def __init__(self, model: nn.Module, metainfo: Mapping[str, Any]) -> None:
@@ -38,6 +39,7 @@ class DenseModel(nn.Module):
         self.channels, self.categories = metainfo["in_channels"], len(metainfo["parts"] or ())
         taken = dict(pos=True, feat=self.channels, category=self.categories)
         self.inputs = [name for name, is_taken in taken.items() if is_taken]
+        self.used_ops: set[str] = set()
 
     def forward(self, *inputs: Tensor) -> Tensor:
         """The logits, (B, K) or (B, N, K)."""
@@ -92,7 +94,7 @@ class _Traced(nn.Module):
 
         hooks = [part.register_forward_hook(check_sizes) for part in self.dense.modules()]
         try:
-            with _PortableOps(self.keep_ops):
+            with _PortableOps(self.keep_ops, self.dense.used_ops):
                 return self.dense(*inputs)
         finally:
             for hook in hooks:
@@ -102,9 +104,9 @@ class _Traced(nn.Module):
 class _PortableOps(TorchFunctionMode):
     """Lets only those custom ops into a graph that can run without pcseg."""
 
-    def __init__(self, keep_ops: bool) -> None:
+    def __init__(self, keep_ops: bool, used: set[str]) -> None:
         super().__init__()
-        self.keep_ops = keep_ops
+        self.keep_ops, self.used = keep_ops, used
 
     def __torch_function__(
         self, function: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
@@ -116,6 +118,7 @@ class _PortableOps(TorchFunctionMode):
                 return None  # a check of values
             if op not in FORMS:
                 raise PcsegError(f"it uses the op '{op._opname}', which has no portable form")
+            self.used.add(op._opname)
             function = op if self.keep_ops and op._opname not in _SHORT else FORMS[op]
         elif function is Tensor.__len__ and not is_concrete_int(args[0].shape[0]):
             raise PcsegError(_FIXED_SIZE)

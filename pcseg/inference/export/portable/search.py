@@ -33,8 +33,7 @@ def knn(
         is_close = gap <= lowest(_with_spares(gap, k), k)[0][-1]
         reach = lowest(_distances(centres, cloud, is_close, k)[0], k)[0].max()
         squared, columns = _distances(centres, cloud, gap <= reach * _SLACK, k)
-        squared, best = lowest(squared, k)
-        return columns[best].masked_fill(squared == torch.inf, -1)
+        return columns[lowest(squared, k)[1]]
 
     return _neighbours(*_search(nearest, pos, offsets, centres, centre_offsets, k))
 
@@ -139,11 +138,14 @@ def _compact_order(centres: Tensor, offsets: Tensor, pieces: Pieces) -> Tensor:
 def _distances(
     centres: Tensor, cloud: Tensor, is_near: Tensor, spares: Any
 ) -> tuple[Tensor, Tensor]:
-    """Squared distances (m, c) to the near points and some at infinity, and their columns (c,)."""
+    """Squared distances (m, c) to the near points, and their columns (c,).
+
+    Some `spares` follow them, at infinity and with the column -1.
+    """
     columns = is_near.nonzero()[:, 0]
     near = _with_spares(cloud.index_select(1, columns), spares)
     x, y, z = (own[:, None] - other for own, other in zip(centres.T, near, strict=True))
-    return x * x + y * y + z * z, torch.cat([columns, columns.new_zeros(spares)])
+    return x * x + y * y + z * z, torch.cat([columns, columns.new_full((spares,), -1)])
 
 
 def _with_spares(values: Tensor, count: Any) -> Tensor:
