@@ -49,7 +49,7 @@ _SCENE_AUGMENT = [
 ]
 _CROP_DATA = [
     "# Set tile_points=None if you add a part that sees absolute positions, like SRN.",
-    'crop=dict(type="NearestPoints", num_points=5000, tile_points=400_000),',
+    'crop=dict(type="NearestPoints", num_points=5000, tile_points=200_000),',
 ]
 _VOXEL_DATA = [*_CROP_DATA, "shuffle=False,"]  # only a ball query needs shuffled points
 _SHAPE_DATA = [
