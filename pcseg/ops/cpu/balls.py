@@ -41,13 +41,10 @@ def in_packets(
         own = overlap(share(len(centres), part, parts), centre_offsets, cloud)
         first, alone, first_centre = own.start, PACKET, centre_offsets[cloud]
         while first < own.stop:
-            packet, own_centres = (
-                walks.order[first : min(first + PACKET, own.stop)],
-                centres[first_centre:],
-            )
-            size = lists.around(forest, cloud, own_centres, packet, squared_radius, shared, part)
-            if size > MAX_NEARBY:  # the next lists will be crowded too, so try less and less often
-                stop, alone = min(first + alone, own.stop), min(2 * alone, 8 * PACKET)
+            packet = walks.order[first : min(first + PACKET, own.stop)]
+            size = lists.around(search, forest, cloud, packet, squared_radius, shared, part)
+            if size > MAX_NEARBY:
+                stop, alone = lists.back_off(first, alone, own)
                 walk(cloud, range(first, stop), part, search, forest, walks)
                 first = stop
                 continue

@@ -10,6 +10,7 @@ from pcseg.ops.cpu.jit import inline
 from pcseg.ops.cpu.memory import empty
 from pcseg.ops.cpu.simd import ROW, first_lane, lane_count, load, maximum, store
 from pcseg.ops.cpu.tree import LEAF, MAX_DEPTH, NO_POINT, Forest
+from pcseg.ops.cpu.walks import Search
 
 STRIDE = 4 * ROW  # points to a mask: fewer branches to mispredict
 PACKET = 12  # centres that share a list
@@ -65,23 +66,32 @@ def pad(points: ndarray, size: int) -> None:
 
 @inline
 def around(
+    search: Search,
     forest: Forest,
     cloud: int,
-    centres: ndarray,
-    chosen: ndarray,
+    packet: ndarray,
     squared_radius: float,
     lists: Lists,
     part: int,
 ) -> int:
-    """`find` the points within reach of the box around `centres[chosen]`, leaving out NaN."""
-    box = lists.box[part]
+    """`find` the points within reach of the box around some of a cloud's centres, but NaN ones."""
+    box, centres = lists.box[part], search.centres[search.centre_offsets[cloud] :]
     for axis in range(3):
         low, high = np.float32(np.inf), np.float32(-np.inf)
-        for i in range(len(chosen)):
-            value = centres[chosen[i], axis]
+        for i in range(len(packet)):
+            value = centres[packet[i], axis]
             low, high = value if value < low else low, value if value > high else high
         box[0, axis], box[1, axis] = low, high
     return find(forest, cloud, squared_radius, lists, part)
+
+
+@inline
+def back_off(first: int, alone: int, own: range) -> tuple[int, int]:
+    """After a crowded list: the place up to which centres walk, and how many do so next time.
+
+    The next lists will be crowded too, so they are tried less and less often.
+    """
+    return min(first + alone, own.stop), min(2 * alone, 8 * PACKET)
 
 
 @inline

@@ -70,10 +70,9 @@ def in_packets(
         first, alone, usual = own.start, PACKET, np.float32(0)
         while first < own.stop:
             stop, reach = min(first + PACKET, own.stop), np.float32(usual * REACH * aim / k)
-            packet, own_centres = walks.order[first:stop], centres[centre_offsets[cloud] :]
-            size = lists.around(forest, cloud, own_centres, packet, reach, shared, part)
-            if size > MAX_NEARBY:  # the next lists will be crowded too, so try less and less often
-                stop, alone = min(first + alone, own.stop), min(2 * alone, 8 * PACKET)
+            size = lists.around(search, forest, cloud, walks.order[first:stop], reach, shared, part)
+            if size > MAX_NEARBY:
+                stop, alone = lists.back_off(first, alone, own)
                 last = walk(cloud, range(first, stop), part, search, forest, walks)
                 first, usual = stop, last if last < np.inf else np.float32(0)
                 continue
