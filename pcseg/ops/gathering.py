@@ -88,12 +88,10 @@ class ThreeNN:
             Rows (N, k) of `coarse`, and weights (N, k) that sum to 1.
         """
         rows, found = knn(coarse.pos, coarse.offsets, fine.pos, fine.offsets, self.k)
-        # As (k, N), since torch is slow along a short last axis.
-        x, y, z = (group(coarse.pos, rows.T) - fine.pos).square_().unbind(-1)
-        squared = x + y + z
-        is_member = torch.arange(self.k, device=rows.device)[:, None] < found
+        squared = (group(coarse.pos, rows) - fine.pos[:, None]).square().sum(-1)
+        is_member = torch.arange(self.k, device=rows.device) < found[:, None]
         weight = is_member / (squared ** (self.power / 2)).clamp_min(1e-10)
-        return rows, (weight / weight.sum(0)).T.contiguous()
+        return rows, weight / weight.sum(1, keepdim=True)
 
 
 def _check(feat: Tensor, rows: Tensor) -> None:
