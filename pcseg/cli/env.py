@@ -45,12 +45,14 @@ def run(args: Namespace) -> int:
     examples = selfcheck.examples(pos, offsets)
     if ops.choose_backend(device)[0] == "cuda":
         examples |= selfcheck.cuda_variants(pos, offsets)
+    # Before the table, since the first of these calls logs a line.
+    backends = {op: ops.backend_of(op.partition(":")[0], pos) for op in examples}
 
     times = f"{'kernel, ms':>12}{'reference, ms':>15}{'ratio':>8}" if args.time else ""
     print(f"\n{'op on ' + str(device):<24}{'backend':<11}{'check':<20}{times}".rstrip())
     failed = []
     for op, example in examples.items():
-        backend, times = ops.backend_of(op.partition(":")[0], pos), ""
+        backend, times = backends[op], ""
         try:
             error = example.disagreement()
             verdict = "ok" if error <= selfcheck.TOLERANCE else f"MISMATCH ({error:.0e})"
