@@ -9,6 +9,7 @@ from torch import Tensor
 
 from pcseg.errors import PcsegError
 from pcseg.ops.dispatch import kernel
+from pcseg.ops.library import autocast_type
 from pcseg.ops.reference import dense as plain
 
 
@@ -89,10 +90,9 @@ def dropout(feat: Tensor, share: float) -> Tensor:
 
 def full_precision(like: Tensor) -> contextlib.AbstractContextManager:
     """Suspend autocast on the device of `like`, for geometry and statistics."""
-    kind = like.device.type
-    if not (torch.amp.is_autocast_available(kind) and torch.is_autocast_enabled(kind)):
+    if autocast_type(like.device) is None:
         return contextlib.nullcontext()
-    return torch.autocast(kind, enabled=False)
+    return torch.autocast(like.device.type, enabled=False)
 
 
 def _kernel(op: str, *tensors: Tensor) -> Callable[..., Any]:

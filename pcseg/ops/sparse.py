@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from pcseg.errors import PcsegError
-from pcseg.ops.checks import check_offsets
+from pcseg.ops.checks import check_offsets, wide_type
 from pcseg.ops.dispatch import kernel
 from pcseg.ops.library import custom_op, value_check
 from pcseg.ops.taps import TapMatrix
@@ -131,8 +131,7 @@ def through_interp_conv(
     interp_conv: Callable[..., Tensor], feat: Tensor, kernel_map: KernelMap, weight: Tensor
 ) -> Tensor:
     """`sparse_conv` by a kernel of `interp_conv`."""
-    dtype = torch.promote_types(feat.dtype, torch.float32)
-    scale = feat.new_ones((), dtype=dtype).expand(kernel_map.rows.shape)
+    scale = feat.new_ones((), dtype=wide_type(feat)).expand(kernel_map.rows.shape)
     arguments = feat, kernel_map.derived(_tap_matrix), scale, kernel_map.offsets, weight
     # The backward pass gathers the product's (M, T, C) inputs again, so that no layer stores them.
     return checkpoint(interp_conv, *arguments, use_reentrant=False)

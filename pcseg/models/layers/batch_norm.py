@@ -6,6 +6,8 @@ import torch
 import torch.distributed as dist
 from torch import Tensor, nn
 
+from pcseg.ops.checks import wide_type
+
 BatchNorm = nn.BatchNorm1d | nn.SyncBatchNorm
 
 
@@ -37,7 +39,7 @@ def needs_statistics(norm: BatchNorm, rows: int) -> bool:
 
 def statistics(x: Tensor) -> tuple[Tensor, Tensor]:
     """The mean (C,) and biased variance (C,) of x (N, C), in at least float32."""
-    wide = x.to(torch.promote_types(x.dtype, torch.float32))
+    wide = x.to(wide_type(x))
     variance, mean = torch.var_mean(wide, 0, correction=0)
     return mean, variance
 

@@ -17,6 +17,7 @@ from pcseg.models.initialisation import initialise
 from pcseg.models.layers.bricks import Config
 from pcseg.models.losses.combining import add_loss, collect_losses, named_terms
 from pcseg.models.necks.slots import Necks
+from pcseg.ops.checks import wide_type
 from pcseg.ops.library import value_check
 from pcseg.registry import MODELS
 from pcseg.settings import as_list
@@ -163,7 +164,7 @@ class PointModel(BaseModel):
                 "PointBatch.from_dense packs (B, N, 3) positions."
             )
         # Not converted here: far from the origin, float32 would lose the shape.
-        dtype = torch.promote_types(next(self.parameters()).dtype, torch.float32)
+        dtype = wide_type(next(self.parameters()))
         if batch.pos.dtype != dtype or torch.promote_types(batch.feat.dtype, dtype) != dtype:
             raise PcsegError(
                 f"The model takes {dtype}, but pos is {batch.pos.dtype} and feat "
@@ -267,7 +268,7 @@ def _run_head(head: nn.Module, levels: list[PointBatch]) -> Any:
     output = head(levels)
     if not isinstance(output, Tensor):
         return output
-    return output.to(torch.promote_types(output.dtype, torch.float32))
+    return output.to(wide_type(output))
 
 
 def _declared_widths(part: nn.Module) -> list[int]:

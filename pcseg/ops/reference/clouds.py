@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
+from pcseg.ops.checks import wide_type
 from pcseg.structures.devices import to_device
 
 
@@ -69,7 +70,7 @@ class Runs:
 
     def mean(self, values: Tensor) -> Tensor:
         """(b, ...) that of each run in `values` (b, n, ...)."""
-        wide = torch.promote_types(values.dtype, torch.float32)
+        wide = wide_type(values)
         total = self.fill_padding(values, 0).sum(1, dtype=wide)
         return (total / self.sizes.view(-1, *[1] * (total.ndim - 1))).to(values.dtype)
 

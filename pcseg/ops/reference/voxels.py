@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 
+from pcseg.ops.checks import wide_type
 from pcseg.ops.curves import BITS, MIDDLE, spread_bits
 from pcseg.ops.dispatch import register_kernel
 from pcseg.ops.reference.clouds import batches
@@ -32,7 +33,7 @@ def curve_keys(cells: Tensor, curve: str) -> Tensor:
 def grid_pool(feat: Tensor, voxels: Voxels, reduce: str) -> Tensor:
     shape = len(voxels.cells), feat.shape[1]
     if reduce != "max":
-        wide = feat.to(torch.promote_types(feat.dtype, torch.float32))
+        wide = feat.to(wide_type(feat))
         total = wide.new_zeros(shape).index_add(0, voxels.inverse, wide)
         return (total / voxels.starts.diff()[:, None] if reduce == "mean" else total).to(feat.dtype)
     values, voxel = feat.detach(), voxels.inverse[:, None].expand_as(feat)
