@@ -23,6 +23,21 @@ def test_every_op_is_listed_and_checked(capsys):
             assert lines[name.partition(":")[0]][1] == "ok"
 
 
+def test_the_backends_log_line_stands_before_the_table(capsys, monkeypatch):
+    backend_of, logged = ops.backend_of, []
+
+    def logging_once(*args):
+        if not logged:
+            logged.append(True)
+            print("logged")
+        return backend_of(*args)
+
+    monkeypatch.setattr(ops, "backend_of", logging_once)
+    assert main(["env", "--device", "cpu"]) == 0
+    first_words = list(table(capsys))
+    assert first_words.index("logged") < first_words.index("op")
+
+
 @pytest.mark.parametrize("fault", ["index", "gradient", "nan", "crash"])
 def test_a_wrong_kernel_fails_the_check(fault, capsys, monkeypatch):
     ops.backend_of("knn", torch.ones(1))  # loads the kernels
