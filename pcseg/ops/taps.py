@@ -33,6 +33,8 @@ class TapMatrix(NamedTuple):
 
     def row_sums(self, values: Tensor) -> Tensor:
         """(M T,) the sum of `values` (E,) in each row."""
+        if values.is_cpu and not torch.compiler.is_compiling():  # it needs no index per entry
+            return torch.segment_reduce(values, "sum", offsets=self.starts, unsafe=True)
         sums = values.new_zeros(self.starts.shape[0] - 1)
         return sums.scatter_add(0, self.row_of_entry(), values)
 

@@ -42,6 +42,15 @@ def test_trees_and_scans_find_the_same_entries(case, shape, width, largest_scann
     assert_matches_reference(Example(lambda: ops.tap_matrix(*case, TAPS, shape, width)))
 
 
+def test_entries_that_the_trial_does_not_foresee_are_all_listed(threads):
+    pos, centres = noise(200, 3) / 100, torch.zeros(130, 3)
+    centres[:: tap_matrix.TRIAL_STEP] = 9  # far from all points
+    case = pos, offsets_of([200]), centres, offsets_of([130])
+    matrix = ops.tap_matrix(*case, torch.zeros(1, 3), "box", 1)
+    assert matrix.starts.diff().tolist() == [0 if x else 200 for x in centres[:, 0]]
+    assert matrix.points.tolist() == list(range(200)) * 127
+
+
 def test_tap_matrix_of_a_scene(threads):
     pos, offsets, centres, _ = make_case("ragged", [20_000, 3, 900])
     case = pos, offsets, centres[::200][:30], offsets_of([25, 2, 3])

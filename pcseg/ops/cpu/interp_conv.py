@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pcseg.ops.cpu.jit import array, leaf
+from pcseg.ops.cpu.jit import array, inline, leaf
 from pcseg.ops.cpu.memory import empty, sum_parts, zeros
 from pcseg.ops.cpu.simd import (
     BLOCK,
@@ -130,12 +130,22 @@ def _interpolate(
     """Put a row in `tile` for each centre in `filled`."""
     for i in range(len(filled)):
         row, scale = filled[i] * sparse.scale.shape[1] + tap, sparse.scale[filled[i], tap]
+        start, stop = sparse.starts[row], sparse.starts[row + 1]
         for panel in range(len(tile)):
-            store(tile, (panel, i, 0), 0)
-        for entry in range(sparse.starts[row], sparse.starts[row + 1]):
-            point, factor = sparse.points[entry], sparse.weights[entry] * scale
-            for panel in range(len(tile)):
-                add_product_to(tile, (panel, i, 0), load(feat, (point, panel * LANES)), factor)
+            # Two sums, since each multiply-add would else wait for the one before.
+            column, even, odd = panel * LANES, splat(0), splat(0)
+            for entry in range(start, stop - 1, 2):
+                even = _add_entry(even, feat, column, sparse, entry)
+                odd = _add_entry(odd, feat, column, sparse, entry + 1)
+            if (stop - start) & 1:
+                even = _add_entry(even, feat, column, sparse, stop - 1)
+            store(tile, (panel, i, 0), (even + odd) * scale)
+
+
+@inline
+def _add_entry(total: Any, feat: np.ndarray, column: int, sparse: _Sparse, entry: int) -> Any:
+    entry = np.uint64(entry)  # which spares the test for a negative index
+    return fma(load(feat, (sparse.points[entry], column)), sparse.weights[entry], total)
 
 
 @leaf
@@ -209,12 +219,15 @@ def _spread(
     """The transpose of `_interpolate`, and if wanted each entry's gradient before its scale."""
     for i in range(len(filled)):
         row, scale = filled[i] * sparse.scale.shape[1] + tap, sparse.scale[filled[i], tap]
-        for entry in range(sparse.starts[row], sparse.starts[row + 1]):
-            point, factor = sparse.points[entry], sparse.weights[entry] * scale
-            for panel in range(len(tile)):
-                add_product_to(grad_feat, (point, panel * LANES), load(tile, (panel, i, 0)), factor)
-            if len(grad_entries):
-                dot = splat(0)
+        entries = range(np.uint64(sparse.starts[row]), np.uint64(sparse.starts[row + 1]))
+        for panel in range(len(tile)):
+            grad, column = load(tile, (panel, i, 0)) * scale, panel * LANES
+            for entry in entries:
+                place = sparse.points[entry], column
+                add_product_to(grad_feat, place, grad, sparse.weights[entry])
+        if len(grad_entries):
+            for entry in entries:
+                point, dot = sparse.points[entry], splat(0)
                 for panel in range(len(tile)):
                     dot = fma(load(tile, (panel, i, 0)), load(feat, (point, panel * LANES)), dot)
                 grad_entries[entry] = lane_sum(dot)

@@ -1,5 +1,6 @@
 """InterpConv's sparse matrix: find the points near a kernel's taps, then test them tap by tap."""
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,8 @@ from pcseg.ops.taps import TRILINEAR_FLOOR
 
 SHAPES = ("gaussian", "trilinear", "box")
 GAUSSIAN, TRILINEAR, BOX = range(3)
-USUAL_ROW = 16  # entries
+TRIAL_STEP = 61  # centres; a prime, so that the trial meets all places in equal clouds
+SPARE = 1.5  # times the entries that the trial predicts
 MAX_ROOM = 1 << 27  # entries or candidates; it costs no memory until used, but may be refused
 MAX_SCAN = 4096  # points; the trees are quicker in larger clouds
 TOUCHING = np.finfo(np.float32).tiny  # a squared distance from a box
@@ -69,7 +71,7 @@ def tap_matrix(
     width: float,
 ) -> tuple[Tensor, Tensor, Tensor]:
     kind = SHAPES.index(shape)
-    bands = _bands(array(taps), width * (3 if kind == GAUSSIAN else 1))
+    bands = _bands(array(taps).tobytes(), width * (3 if kind == GAUSSIAN else 1))
     kernel = Kernel(array(taps), kind, np.float32(width**2 if kind == GAUSSIAN else width), bands)
     points, bounds = array(pos), array(offsets)
     largest = int(np.diff(bounds).max())
@@ -84,25 +86,39 @@ def tap_matrix(
         sorting = empty(parts, 2, largest, dtype=np.int64), empty(parts, DIGITS, dtype=np.uint32)
         search, source = _walk, [forest, Lists.allocate(parts, largest), *sorting]
 
-    starts, room = zeros(len(centres) * len(taps) + 1, dtype=np.int64), largest + LANES
+    room = largest + LANES
     scratch = empty(parts, 4, room), empty(parts, room, dtype=np.int64)
-    used = np.full(parts, min(USUAL_ROW * len(starts), MAX_ROOM) // parts)
-    for _ in range(2):  # the first search measures what a second would need
-        found = empty(parts, used.max(), dtype=np.int64), empty(parts, used.max())
-        entries = Entries(starts[1:], *found, used, *scratch)
-        search(parts, entries, kernel, bounds, array(centres), array(centre_offsets), *source)
-        if used.max() <= found[0].shape[1]:
-            break
-    rows, weights = (
-        torch.cat([torch.from_numpy(x[part, :size]) for part, size in enumerate(used)])
-        for x in found
-    )
+
+    def run(step: int, most: int) -> tuple[ndarray, Entries]:
+        """Search at every `step`th centre, and list at most `most` entries in each part."""
+        some, some_offsets = array(centres[::step]), -(-array(centre_offsets) // step)
+        starts = zeros(len(some) * len(taps) + 1, dtype=np.int64)
+        found = empty(parts, most, dtype=np.int64), empty(parts, most)
+        entries = Entries(starts[1:], *found, zeros(parts, dtype=np.int64), *scratch)
+        search(parts, entries, kernel, bounds, some, some_offsets, *source)
+        return starts, entries
+
+    expected = TRIAL_STEP * int(run(TRIAL_STEP, 0)[1].used.sum()) + len(centres) * len(taps)
+    starts, entries = run(1, min(int(SPARE * expected), MAX_ROOM) // parts)
+    if entries.used.max() > entries.points.shape[1]:
+        starts, entries = run(1, entries.used.max())
+    rows, weights = _joined(entries.points, entries.used), _joined(entries.values, entries.used)
     weights = weights.mul_(-0.5).exp_() if kind == GAUSSIAN else weights
     return torch.from_numpy(starts).cumsum_(0), rows, weights
 
 
-def _bands(taps: ndarray, reach: float) -> ndarray:
+def _joined(parts: ndarray, used: ndarray) -> Tensor:
+    """The first `used` (parts,) entries of each of `parts` (parts, room), end to end."""
+    filled = [torch.from_numpy(own[:size]) for own, size in zip(parts, used, strict=True)]
+    if len(filled) == 1:
+        return filled[0]
+    return torch.cat(filled, out=torch.from_numpy(empty(used.sum(), dtype=parts.dtype.type)))
+
+
+@functools.lru_cache  # it would take a tenth of the time of a model on one cloud
+def _bands(tap_bytes: bytes, reach: float) -> ndarray:
     """Far taps leave gaps between them, in which a point need not be tested against each."""
+    taps = np.frombuffer(tap_bytes, np.float32).reshape(-1, 3)
     reach += 1e-3 * (reach + np.abs(taps).max())  # with room for rounding
     along = []
     for places in np.sort(taps, 0).T:
