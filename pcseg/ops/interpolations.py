@@ -31,18 +31,23 @@ class Gaussian(Interpolation):
 
     Args:
         sigma: In the units of the positions.
+        share: Sigma grows to this share of the kernel length, where that is more. From 0.29 on,
+            no point inside a kernel falls between its taps.
     """
 
-    def __init__(self, sigma: float) -> None:
+    def __init__(self, sigma: float, share: float = 0) -> None:
         if not sigma > 0:
             raise PcsegError(f"A Gaussian's sigma must be positive, not {sigma}.")
-        self.sigma = sigma
+        if not share >= 0:
+            raise PcsegError(f"A Gaussian's share must be 0 or more, not {share}.")
+        self.sigma, self.share = sigma, share
 
     def __call__(self, delta: Tensor, length: float) -> Tensor:
-        return (delta.square().sum(-1) / (-2 * self.sigma**2)).exp()
+        _, sigma = self.support(length)
+        return (delta.square().sum(-1) / (-2 * sigma**2)).exp()
 
     def support(self, length: float) -> tuple[str, float]:
-        return "gaussian", self.sigma
+        return "gaussian", max(self.sigma, self.share * length)
 
 
 @OPS.register_module()

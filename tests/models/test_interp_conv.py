@@ -45,6 +45,17 @@ def test_equals_the_dense_equation_with_gradients(interpolation, length):
     assert max(map(relative_error, *results)) < 1e-5
 
 
+@pytest.mark.parametrize(("length", "sigma"), [(0.2, 0.1), (0.8, 0.2)])
+@pytest.mark.parametrize("learn_taps", [False, True])
+def test_a_gaussian_with_a_share_widens_with_long_kernels(length, sigma, learn_taps):
+    interpolation = dict(GAUSSIAN, share=0.25)
+    conv = InterpConv(3, 4, 3, length, interpolation=interpolation, learn_taps=learn_taps)
+    pos, feat, centres = surfaces(2, 100), torch.randn(2, 100, 3), surfaces(2, 20, seed=1)
+    actual = conv(PointBatch.from_dense(pos, feat), PointBatch.from_dense(centres))
+    expected = plain.interp_conv(pos, feat, centres, conv.weight, length, sigma).flatten(0, 1)
+    assert relative_error(actual, expected) < 1e-5
+
+
 @pytest.mark.parametrize("size", [1, 3, 5])
 def test_trilinear_on_a_full_grid_is_conv3d(size):
     conv = InterpConv(2, 3, size, 0.1, interpolation=TRILINEAR, bias=True)
@@ -82,7 +93,6 @@ def test_order_and_duplication_change_nothing(interpolation):
     conv = InterpConv(4, 5, kernel_length=0.3, interpolation=interpolation)
     pos, feat, centres = surfaces(1, 300), torch.randn(1, 300, 4), ragged([20], seed=1)
     expected = conv(PointBatch.from_dense(pos, feat), centres)
-    # Many copies overflow the room that the search first allows.
     for rows in (torch.randperm(300), torch.arange(300).repeat(2), torch.arange(300).repeat(20)):
         actual = conv(PointBatch.from_dense(pos[:, rows], feat[:, rows]), centres)
         torch.testing.assert_close(actual, expected)
@@ -121,6 +131,7 @@ def test_learned_taps_pass_gradcheck_and_float32_agrees(interpolation, normalize
         (dict(normalize="cont"), "Did you mean 'count'"),
         (dict(interpolation=dict(type="Gausian")), "Did you mean 'Gaussian'"),
         (dict(interpolation=dict(type="Gaussian", sigma=0)), "sigma"),
+        (dict(interpolation=dict(GAUSSIAN, share=-1)), "share"),
         (dict(taps=[[0, 0]]), r"\(T, 3\)"),
     ],
 )
