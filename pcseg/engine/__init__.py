@@ -1,6 +1,6 @@
 """All that adapts mmengine to point clouds."""
 
-from pcseg.engine import amp, hooks, schedulers
+from pcseg.engine import amp, hooks, optimizers, schedulers
 from pcseg.engine.config import import_plugins, load_config
 from pcseg.engine.flags import TrainFlags
 from pcseg.engine.model import init_model
@@ -17,6 +17,7 @@ __all__ = [
     "import_plugins",
     "init_model",
     "load_config",
+    "optimizers",
     "run_test",
     "run_training",
     "schedulers",
