@@ -10,7 +10,7 @@ from torch.optim.optimizer import ParamsT
 from pcseg.errors import PcsegError
 from pcseg.registry import OPTIMIZERS
 
-LEAST_SIDE = 16  # of a matrix; a thinner one reads coordinates or gives a few scores
+LEAST_SIDE = 16  # of a matrix; a thinner one, as on coordinates, has too few directions
 BLOCK = 128  # rows that are orthogonalised together; the cost grows with it
 ADAMW_RMS = 0.2  # of a usual AdamW step, so that one rate suits both rules
 

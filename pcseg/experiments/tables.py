@@ -81,7 +81,7 @@ TABLES = {
         "ModelNet40 with the fast recipe", _FAST_CLASSIFIERS, recipe="fast", seeds=(0,)
     ),
     "sparsity": Table(
-        "ModelNet40 with the fast recipe, trained on 1024 points and tested on fewer",
+        "ModelNet40 by the number of points. The fast recipe trains on 205 to 1024",
         {name: Row(row.config, dict(oa=None)) for name, row in _FAST_CLASSIFIERS.items()},
         recipe="fast",
         seeds=(0,),

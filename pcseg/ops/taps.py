@@ -33,7 +33,8 @@ class TapMatrix(NamedTuple):
 
     def row_sums(self, values: Tensor) -> Tensor:
         """(M T,) the sum of `values` (E,) in each row."""
-        if values.is_cpu and not torch.compiler.is_compiling():  # it needs no index per entry
+        # This needs no index per entry, but has no second derivative.
+        if values.is_cpu and not (values.requires_grad or torch.compiler.is_compiling()):
             return torch.segment_reduce(values, "sum", offsets=self.starts, unsafe=True)
         sums = values.new_zeros(self.starts.shape[0] - 1)
         return sums.scatter_add(0, self.row_of_entry(), values)
