@@ -27,7 +27,7 @@ def test_what_the_users_files_state_stays(tmp_path):
     assert cfg["model"]["loss"] == dict(type="CrossEntropy")
     assert cfg["train_dataloader"]["dataset"]["augment"] == []
     assert cfg["optim_wrapper"] == dict(
-        optimizer=dict(type="AdamW", lr=2e-3, weight_decay=0.05, fused=True),
+        optimizer=dict(type="MuonAdamW", lr=3e-3, weight_decay=0.05),
         clip_grad=dict(max_norm=10),
         paramwise_cfg=dict(norm_decay_mult=0),
     )
@@ -73,7 +73,7 @@ def test_a_value_set_in_python_stays(read):
     cfg = read(BASE)
     cfg["optim_wrapper"]["optimizer"]["lr"] = 0.5
     optimizer = new_run(load_config(cfg), TrainFlags(recipe="fast"))["optim_wrapper"]["optimizer"]
-    assert (optimizer["type"], optimizer["lr"]) == ("AdamW", 0.5)
+    assert (optimizer["type"], optimizer["lr"]) == ("MuonAdamW", 0.5)
 
 
 def test_the_log_lists_what_changed_and_what_stayed(tmp_path, capsys):

@@ -14,20 +14,22 @@ def clouds(count, points):
     return PointBatch.from_dense(pos, category=torch.zeros(count, dtype=torch.long))
 
 
-def interpcnn_by_hand(s):
-    """With the stem and the modules at 1 / s of their width."""
+def interpcnn_by_hand(s, m, n):
+    """With the stem and the modules at 1 / s of their width, and m and then n centres."""
     stem = 1024 * (3 * 64 // s + 64 * 256 // s**2)
-    first = 1024 * 256 * 128 + 512 * (27 * 128 * 128 + 128 * 512)
-    second = 512 * 1536 * 256 + 256 * (27 * 256 * 256 + 256 * 1024)
-    last = 256 * 3072 * 1024 // s + 1024 * 512 + 512 * 256 + 256 * 40
+    first = 1024 * 256 * 128 + m * (27 * 128 * 128 + 128 * 512)
+    second = m * 1536 * 256 + n * (27 * 256 * 256 + 256 * 1024)
+    last = n * 3072 * 1024 // s + 1024 * 512 + 512 * 256 + 256 * 40
     return stem + 3 * (first + second) // s**2 + last
 
 
-@pytest.mark.parametrize(("name", "shrink", "gmac"), [("", 1, "3.9"), ("_s", 4, "0.39")])
-def test_the_interpcnn_classifiers(name, shrink, gmac):
+@pytest.mark.parametrize(
+    ("name", "sizes", "gmac"), [("", (1, 512, 256), "3.9"), ("_s", (4, 192, 64), "0.12")]
+)
+def test_the_interpcnn_classifiers(name, sizes, gmac):
     model = init_model(f"pcseg::interpcnn/interpcnn{name}_modelnet40.py")
-    assert count_multiply_adds(model, clouds(1, 1024)) == (interpcnn_by_hand(shrink), [])
-    assert f"{interpcnn_by_hand(shrink) / 1e9:.2g}" == gmac
+    assert count_multiply_adds(model, clouds(1, 1024)) == (interpcnn_by_hand(*sizes), [])
+    assert f"{interpcnn_by_hand(*sizes) / 1e9:.2g}" == gmac
 
 
 # The toy part model on 40 points, with 2 categories, 4 classes and SRN after its first stage.
