@@ -144,8 +144,8 @@ def _interpolate(
 
 @inline
 def _add_entry(total: Any, feat: np.ndarray, column: int, sparse: _Sparse, entry: int) -> Any:
-    entry = np.uint64(entry)  # which spares the test for a negative index
-    return fma(load(feat, (sparse.points[entry], column)), sparse.weights[entry], total)
+    place = np.uint64(entry)  # which spares the test for a negative index
+    return fma(load(feat, (sparse.points[place], column)), sparse.weights[place], total)
 
 
 @leaf
