@@ -30,14 +30,19 @@ class ScoredSample:
     probabilities: np.ndarray
 
     @cached_property
+    def _most_likely(self) -> np.ndarray:
+        return self.probabilities.argmax(-1)
+
+    @cached_property
     def confidence(self) -> np.ndarray:
         """(N,) or (): the probability of the most likely class."""
-        return self.probabilities.max(-1)
+        # numpy's maximum over short rows is slower than this.
+        return np.take_along_axis(self.probabilities, self._most_likely[..., None], -1)[..., 0]
 
     @property
     def prediction(self) -> np.ndarray:
         """(N,) or (): the most likely class, or -1 for a point that no view reaches."""
-        return np.where(self.confidence > 0, self.probabilities.argmax(-1), -1)
+        return np.where(self.confidence > 0, self._most_likely, -1)
 
 
 @torch.no_grad()

@@ -6,7 +6,7 @@ neither a stray far away nor a very dense spot makes one large.
 
 import contextlib
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -101,12 +101,15 @@ class Bins:
         self.boxes, self.sizes = index["box"], index["size"]
         self._starts = self.sizes.cumsum() - self.sizes
 
-    def within(self, box: np.ndarray) -> Iterator[Arrays]:
+    def within(self, box: np.ndarray, names: Sequence[str] = ()) -> Iterator[Arrays]:
         """All points in a (2, 2) box and some around it, in batches of about `BATCH_POINTS`."""
-        return self.read(np.flatnonzero(meet(self.boxes, box)))
+        return self.read(np.flatnonzero(meet(self.boxes, box)), names)
 
-    def read(self, bins: np.ndarray) -> Iterator[Arrays]:
-        """The points of these bins, given in rising order, in batches of about `BATCH_POINTS`."""
+    def read(self, bins: np.ndarray, names: Sequence[str] = ()) -> Iterator[Arrays]:
+        """The points of these bins, given in rising order, in batches of about `BATCH_POINTS`.
+
+        A batch has the arrays with these `names`, by default all.
+        """
         batch_of = (self.sizes[bins].cumsum() - 1) // BATCH_POINTS
         with self._path.open("rb") as file:
             for batch in _runs(bins, np.diff(batch_of) > 0):
@@ -118,7 +121,7 @@ class Bins:
                     if file.readinto(room) < len(room):
                         raise OSError(f"{self._path} was cut short.")
                     filled += size
-                yield {name: records[name].copy() for name in self._dtype.names}
+                yield {name: records[name].copy() for name in names or self._dtype.names}
 
 
 def as_cloud(arrays: Arrays) -> PointCloud:

@@ -65,7 +65,15 @@ def mapped(cloud: PointCloud, matrix: np.ndarray) -> PointCloud:
         fields["normal"] = normal / np.where(length > 0, length, 1)[:, None]
     if "heights" in fields:
         fields["heights"] = fields["heights"] * np.float32(abs(matrix[2, 2]))
-    return PointCloud(cloud.pos @ matrix.T, fields)
+    return PointCloud(mapped_pos(cloud.pos, matrix), fields)
+
+
+def mapped_pos(pos: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """(N, 3) positions under a linear map."""
+    # A product wakes BLAS's threads, which then spin on the cores that a model needs.
+    if np.array_equal(matrix, matrix[0, 0] * np.eye(3)):
+        return pos * matrix[0, 0]
+    return pos @ matrix.T
 
 
 def bounds(pos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

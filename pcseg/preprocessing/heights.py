@@ -100,12 +100,13 @@ def heights(pos: np.ndarray, surface: Surface, columns: Columns) -> np.ndarray:
     Returns:
         (N, 3) float32, negative for noise under the surface.
     """
-    opened = np.minimum(surface.z, _openings(surface))
+    keys, key_of, _ = distinct(grid_keys(*(pos[:, :2] / columns.side).T))
+    places = surface.keys.searchsorted(keys)
+    opened = np.minimum(surface.z[places], _openings(surface, places))
     ground = opened[0]
     for window, narrower, wider in zip(_WINDOWS[1:], opened, opened[1:], strict=False):
         ground = np.where(narrower - wider > _SLOPE * window * _COLUMN / 2, wider, ground)
-    keys, key_of, _ = distinct(grid_keys(*(pos[:, :2] / columns.side).T))
-    below = np.stack([surface.z, opened[0], ground], 1)[surface.keys.searchsorted(keys)]
+    below = np.stack([surface.z[places], opened[0], ground], 1)
     return (pos[:, 2:] - below.take(key_of, 0)).astype(np.float32)
 
 
@@ -128,28 +129,40 @@ def _lowest_supported(
     return np.where(np.isfinite(lowest), lowest, -_minimum_by(column_of, -z, len(around)))
 
 
-def _openings(surface: Surface) -> np.ndarray:
-    """(windows, columns) the highest of the minima in the windows that hold each column."""
+def _openings(surface: Surface, places: np.ndarray) -> np.ndarray:
+    """(windows, M) the highest of the minima in the windows that hold each of M columns."""
+    opened = np.full((len(_WINDOWS), len(places)), np.inf)
+    (asked,) = (~surface.is_isolated[places]).nonzero()
+    x, y = np.divmod(surface.keys[places[asked]], ROW)
+    sheets = grid_keys(x // _SHEET, y // _SHEET)
+    for sheet in np.unique(sheets):
+        own = sheets == sheet
+        low, high = np.array([x[own].min(), y[own].min()]), np.array([x[own].max(), y[own].max()])
+        raster, corner = _raster(surface, low - GROUND_REACH, high + GROUND_REACH)
+        for result, window in zip(opened, _WINDOWS, strict=True):
+            start, stop = np.maximum(low - window, corner), high + window
+            near = raster[tuple(map(slice, start - corner, stop - corner))]
+            result[asked[own]] = _opening(near, window)[x[own] - start[0], y[own] - start[1]]
+    return opened
+
+
+def _raster(surface: Surface, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The z of a box's columns, infinite where one is empty or isolated, and the first column."""
+    strip = slice(*surface.keys.searchsorted([low[0] * ROW, (high[0] + 1) * ROW]))
+    x, y = np.divmod(surface.keys[strip], ROW)
+    is_used = (y >= low[1]) & (y <= high[1]) & ~surface.is_isolated[strip]
+    x, y = x[is_used], y[is_used]
+    raster = np.full((np.ptp(x) + 1, np.ptp(y) + 1), np.inf)
+    raster[x - x.min(), y - y.min()] = surface.z[strip][is_used]
+    return raster, np.array([x.min(), y.min()])
+
+
+def _opening(raster: np.ndarray, window: int) -> np.ndarray:
     from scipy import ndimage
 
-    opened = np.full((len(_WINDOWS), len(surface.keys)), np.inf)
-    (places,) = (~surface.is_isolated).nonzero()
-    x, y = (axis - axis.min(initial=ROW) for axis in np.divmod(surface.keys[places], ROW))
-    margin = GROUND_REACH
-    for sheet in np.unique(grid_keys(x // _SHEET, y // _SHEET)):
-        left, bottom = np.multiply(divmod(sheet, ROW), _SHEET)
-        near = np.arange(*x.searchsorted([left - margin, left + _SHEET + margin]))
-        near = near[(y[near] >= bottom - margin) & (y[near] < bottom + _SHEET + margin)]
-        is_inside = grid_keys(x[near] // _SHEET, y[near] // _SHEET) == sheet
-        pixels = x[near] - x[near].min(), y[near] - y[near].min()
-        raster = np.full([axis.max() + 1 for axis in pixels], np.inf)
-        raster[pixels] = surface.z[places[near]]
-        for result, window in zip(opened, _WINDOWS, strict=True):
-            eroded = ndimage.minimum_filter(raster, window, mode="nearest")
-            eroded[np.isinf(raster)] = -np.inf  # else a window could rest on a roof at the edge
-            dilated = ndimage.maximum_filter(eroded, window, mode="nearest")
-            result[places[near[is_inside]]] = dilated[pixels][is_inside]
-    return opened
+    eroded = ndimage.minimum_filter(raster, window, mode="nearest")
+    eroded[np.isinf(raster)] = -np.inf  # else a window could rest on a roof at the edge
+    return ndimage.maximum_filter(eroded, window, mode="nearest")
 
 
 def _minimum_by(group_of: np.ndarray, values: np.ndarray, groups: int) -> np.ndarray:

@@ -22,7 +22,7 @@ from pcseg.io.labels import is_las
 from pcseg.preprocessing import Preprocessor, ScenePreprocessor, features, heights
 from pcseg.preprocessing.bins import POS, Arrays, as_cloud, write_bins
 from pcseg.preprocessing.cleaning import in_unit, is_deleted, is_usable
-from pcseg.preprocessing.geometry import bounds, refuse_degrees
+from pcseg.preprocessing.geometry import bounds, mapped_pos, refuse_degrees
 from pcseg.preprocessing.signals import Tally
 from pcseg.structures import PointCloud
 from pcseg.structures.task import get_task
@@ -90,7 +90,7 @@ def read_scan(run: Run, scan: Scan, bins: Path | None) -> Outline | None:
                 tally = preprocessor.tally(cloud)
                 features.gather(cloud, preprocessor.stored_features, name)  # refuses bad ones
                 tallies = [functools.reduce(operator.add, [*tallies, tally])]
-                pos = cloud.pos @ preprocessor.to_model.T
+                pos = mapped_pos(cloud.pos, preprocessor.to_model)
                 corners += bounds(pos)
                 footprint = footprint.extended(pos)
                 drawn = rng.choice(len(pos), min(len(pos), _SAMPLE), replace=False)

@@ -240,7 +240,7 @@ def _positions_in(part: Part, area: np.ndarray) -> Iterator[PointCloud]:
     """The placed points in and around an area, with their files and rows."""
     for member in part.members:
         to_model = part.run.predictor.preprocessor_for(member.units).to_model
-        for arrays in _points_of(member).within(part.placement.source_of(area)):
+        for arrays in _points_of(member).within(part.placement.source_of(area), [POS, ROW]):
             cloud = part.placement.place(mapped(PointCloud(arrays[POS]), to_model))
             fields = {_FILE: np.full(len(cloud), member.number, np.int32), ROW: arrays[ROW]}
             yield dataclasses.replace(cloud, fields=fields)
@@ -258,12 +258,8 @@ def _batches(clouds: Iterable[PointCloud]) -> Iterator[PointCloud]:
         yield PointCloud.cat(waiting)
 
 
-def _load(files: Iterable[Path], area: np.ndarray, names: Sequence[str] | None = None) -> Arrays:
+def _load(files: Iterable[Path], area: np.ndarray, names: Sequence[str] = ()) -> Arrays:
     """The rows in and around an area, from files of bins. No arrays if there are none."""
-    batches = [
-        {name: batch[name] for name in names or batch}
-        for file in files
-        for batch in Bins(file).within(area)
-    ]
+    batches = [batch for file in files for batch in Bins(file).within(area, names)]
     names = list(batches[0]) if batches else []
     return {name: np.concatenate([batch.pop(name) for batch in batches]) for name in names}
