@@ -5,7 +5,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.optim.optimizer import ParamsT
+from torch.optim.adamw import adamw
+from torch.optim.optimizer import Optimizer, ParamsT
 
 from pcseg.errors import PcsegError
 from pcseg.registry import OPTIMIZERS
@@ -16,7 +17,7 @@ ADAMW_RMS = 0.2  # of a usual AdamW step, so that one rate suits both rules
 
 
 @OPTIMIZERS.register_module()
-class MuonAdamW(torch.optim.AdamW):
+class MuonAdamW(Optimizer):
     """Muon (Jordan et al. 2024) for weight matrices, and AdamW for all other parameters.
 
     Muon steps along the momentum with its singular values set to about 1. A kernel of shape
@@ -43,32 +44,51 @@ class MuonAdamW(torch.optim.AdamW):
     ) -> None:
         if not 0 <= momentum < 1:
             raise PcsegError(f"momentum must be from 0 to below 1, not {momentum}.")
-        super().__init__(params, lr, betas, eps, weight_decay)
-        self.defaults["momentum"] = momentum
-        for group in self.param_groups:
-            group.setdefault("momentum", momentum)
+        if not all(0 <= beta < 1 for beta in betas):
+            raise PcsegError(f"betas must be from 0 to below 1, not {betas}.")
+        if min(lr, weight_decay, eps) < 0:
+            raise PcsegError(f"lr, weight_decay or eps is negative: {lr}, {weight_decay}, {eps}.")
+        options = dict(lr=lr, weight_decay=weight_decay, momentum=momentum, betas=betas, eps=eps)
+        super().__init__(params, options)
 
+    @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         """Update every parameter that has a gradient. Returns the loss of `closure`."""
         with torch.enable_grad():
             loss = closure() if closure else None
-        hidden = {}  # the gradients that AdamW must not see
         for group in self.param_groups:
-            for weight in filter(_is_matrix, group["params"]):
-                if weight.grad is not None:
-                    self._muon_step(weight, weight.grad, group)
-                    hidden[weight], weight.grad = weight.grad, None
-        super().step()
-        for weight, grad in hidden.items():
-            weight.grad = grad
+            learning = [weight for weight in group["params"] if weight.grad is not None]
+            for weight in filter(_is_matrix, learning):
+                self._muon_step(weight, weight.grad, group)
+            self._adamw_step([weight for weight in learning if not _is_matrix(weight)], group)
         return loss
 
-    @torch.no_grad()
+    def _adamw_step(self, weights: list[Any], group: dict[str, Any]) -> None:
+        states = [self.state[weight] for weight in weights]
+        for weight, state in zip(weights, states, strict=True):
+            if not state:
+                state["step"] = torch.zeros((), device="cpu")
+                state.update(exp_avg=torch.zeros_like(weight), exp_avg_sq=torch.zeros_like(weight))
+        adamw(
+            params=weights,
+            grads=[weight.grad for weight in weights],
+            exp_avgs=[state["exp_avg"] for state in states],
+            exp_avg_sqs=[state["exp_avg_sq"] for state in states],
+            max_exp_avg_sqs=[],
+            state_steps=[state["step"] for state in states],
+            amsgrad=False,
+            beta1=group["betas"][0],
+            beta2=group["betas"][1],
+            lr=group["lr"],
+            weight_decay=group["weight_decay"],
+            eps=group["eps"],
+            maximize=False,
+        )
+
     def _muon_step(self, weight: Tensor, grad: Tensor, group: dict[str, Any]) -> None:
         state, rate, momentum = self.state[weight], group["lr"], group["momentum"]
-        if not state:  # AdamW loads no state without a step
-            state.update(step=torch.zeros(()), exp_avg=torch.zeros_like(weight))
-        state["step"] += 1
+        if not state:
+            state["exp_avg"] = torch.zeros_like(weight)
         nesterov = grad.lerp(state["exp_avg"].lerp_(grad, 1 - momentum), momentum).flatten(0, -2)
         size = ADAMW_RMS * math.sqrt(max(nesterov.shape))
         weight.mul_(1 - rate * group["weight_decay"])

@@ -81,6 +81,18 @@ def test_a_resumed_run_takes_the_same_steps():
     assert all(map(torch.equal, whole, resumed))
 
 
-def test_a_momentum_of_one_is_refused():
-    with pytest.raises(PcsegError, match="momentum"):
-        MuonAdamW(parameters((3,)), momentum=1)
+def test_a_step_hook_runs_once_and_sees_every_gradient():
+    torch.optim.AdamW(parameters((3,)))  # this wraps the step of its whole class in the hooks
+    weights, seen = parameters((20, 30), (30,)), []
+    optimizer = MuonAdamW(weights)
+    optimizer.register_step_pre_hook(lambda *_: seen.append([w.grad is not None for w in weights]))
+    take_steps(optimizer, [0])
+    assert seen == [[True, True]]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("momentum", 1), ("betas", (0.9, 1)), ("lr", -1), ("weight_decay", -1)]
+)
+def test_an_option_out_of_range_is_refused(name, value):
+    with pytest.raises(PcsegError, match=name):
+        MuonAdamW(parameters((3,)), **{name: value})
