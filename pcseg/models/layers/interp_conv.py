@@ -101,16 +101,21 @@ class InterpConv(nn.Module):
         matrix = ops.tap_matrix(
             points.pos, points.offsets, centres.pos, centres.offsets, taps, shape, width
         )
-        total = matrix.starts.diff().to(matrix.weights.dtype)
-        if shape == "box" or any(x.requires_grad for x in (taps, points.pos, centres.pos)):
+        weighs_again = shape == "box" or any(
+            x.requires_grad for x in (taps, points.pos, centres.pos)
+        )
+        if weighs_again:
             row = matrix.row_of_entry()
             delta = (
                 points.pos[matrix.points] - centres.pos[row // len(taps)] - taps[row % len(taps)]
             )
             matrix = matrix._replace(weights=self.interpolation(delta, self.kernel_length))
-            total = matrix.row_sums((matrix.weights > 0).to(matrix.weights.dtype))
         if self.normalize == "weight":
             total = matrix.row_sums(matrix.weights)
+        elif weighs_again:  # some entries may now weigh nothing
+            total = matrix.row_sums((matrix.weights > 0).to(matrix.weights.dtype))
+        else:
+            total = matrix.starts.diff().to(matrix.weights.dtype)
         total = total.view(-1, len(taps))
         if self.normalize_over == "kernel":
             total = total.sum(1, keepdim=True).expand_as(total)
