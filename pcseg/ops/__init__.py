@@ -10,6 +10,7 @@ from pcseg.ops.dense import (
     full_precision,
     gelu,
     linear,
+    linear_add,
     scale_shift,
 )
 from pcseg.ops.dispatch import backend_of, choose_backend, reference_ops, register_kernel
@@ -67,6 +68,7 @@ __all__ = [
     "interpolate",
     "knn",
     "linear",
+    "linear_add",
     "linear_max",
     "pair_layer_pool",
     "pair_pool",

@@ -15,11 +15,18 @@ from pcseg.ops.reference import dense as plain
 
 def linear(feat: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool = False) -> Tensor:
     """feat (N, C) times the transpose of weight (D, C), plus bias (D,), then ReLU if asked."""
-    if feat.ndim != 2 or feat.shape[1] != weight.shape[1]:
-        raise PcsegError(f"Expected (N, {weight.shape[1]}) features, not {tuple(feat.shape)}.")
-    if bias is not None and bias.shape != weight.shape[:1]:
-        raise PcsegError(f"bias {tuple(bias.shape)} does not fit weight {tuple(weight.shape)}.")
+    _check_linear(feat, weight, bias)
     return _kernel("linear", feat, weight)(feat, weight, bias, relu)
+
+
+def linear_add(
+    feat: Tensor, weight: Tensor, bias: Tensor, trunk: Tensor, relu: bool = False
+) -> Tensor:
+    """`linear`, with trunk (N, D) added before the ReLU."""
+    _check_linear(feat, weight, bias)
+    if trunk.shape != (wanted := (feat.shape[0], weight.shape[0])):
+        raise PcsegError(f"trunk {tuple(trunk.shape)} does not fit the product {wanted}.")
+    return _kernel("linear_add", feat, weight, trunk)(feat, weight, bias, trunk, relu)
 
 
 def batch_norm_relu(
@@ -98,6 +105,13 @@ def full_precision(like: Tensor) -> contextlib.AbstractContextManager:
 def _kernel(op: str, *tensors: Tensor) -> Callable[..., Any]:
     """The compiler gets PyTorch's own layers, which it can fuse with those around them."""
     return getattr(plain, op) if torch.compiler.is_compiling() else kernel(op, *tensors)
+
+
+def _check_linear(feat: Tensor, weight: Tensor, bias: Tensor | None) -> None:
+    if feat.ndim != 2 or feat.shape[1] != weight.shape[1]:
+        raise PcsegError(f"Expected (N, {weight.shape[1]}) features, not {tuple(feat.shape)}.")
+    if bias is not None and bias.shape != weight.shape[:1]:
+        raise PcsegError(f"bias {tuple(bias.shape)} does not fit weight {tuple(weight.shape)}.")
 
 
 def _check_channels(feat: Tensor, weight: Tensor, bias: Tensor, trunk: Tensor | None) -> None:

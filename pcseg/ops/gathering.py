@@ -88,10 +88,14 @@ class ThreeNN:
             Rows (N, k) of `coarse`, and weights (N, k) that sum to 1.
         """
         rows, found = knn(coarse.pos, coarse.offsets, fine.pos, fine.offsets, self.k)
-        squared = (group(coarse.pos, rows) - fine.pos[:, None]).square().sum(-1)
-        is_member = torch.arange(self.k, device=rows.device) < found[:, None]
+        # By axis and by slot: torch is several times slower on short rows.
+        slots, squared = rows.T.flatten(), 0
+        for theirs, own in zip(coarse.pos.T, fine.pos.T, strict=True):
+            near = theirs.contiguous().index_select(0, slots).view(self.k, -1)
+            squared += (near - own.contiguous()).square()
+        is_member = torch.arange(self.k, device=rows.device)[:, None] < found
         weight = is_member / (squared ** (self.power / 2)).clamp_min(1e-10)
-        return rows, weight / weight.sum(1, keepdim=True)
+        return rows, (weight / weight.sum(0)).T.contiguous()
 
 
 def _check(feat: Tensor, rows: Tensor) -> None:

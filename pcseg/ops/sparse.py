@@ -30,11 +30,13 @@ class KernelMap:
         rows: (M, T) int32 rows of the input, or -1 at an empty tap. No column holds a row twice.
         offsets: (B + 1,) the packing of the output.
         inputs: N.
+        is_symmetric: Whether m lies at tap T - 1 - t of n whenever n lies at tap t of m.
     """
 
     rows: Tensor
     offsets: Tensor
     inputs: int
+    is_symmetric: bool = False
     _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -65,7 +67,7 @@ def submanifold_map(voxels: Voxels, kernel_size: int = 3) -> KernelMap:
     if kernel_size not in range(1, LARGEST_KERNEL + 1, 2):
         raise PcsegError(f"kernel_size must be odd, from 1 to {LARGEST_KERNEL}, not {kernel_size}.")
     rows = _submanifold_map(voxels, kernel_size)
-    return KernelMap(rows, voxels.offsets, rows.shape[0])
+    return KernelMap(rows, voxels.offsets, rows.shape[0], is_symmetric=True)
 
 
 def down_map(fine: Voxels, coarse: Voxels) -> KernelMap:

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from pcseg import ops
-from pcseg.models import SRN
+from pcseg.models import SRN, PropagationDecoder
 from pcseg.models.layers.bricks import Bricks
 from pcseg.models.layers.group_mlp import GroupMLP
 from tests.models.building import ragged, relative_error, scramble_norms
@@ -153,3 +153,20 @@ def test_srn_draws_partners_anew_from_the_own_cloud_in_training_only():
     assert len(first[:4].unique()) == 4 and first[:4].max() < 50
     assert sorted(first[4:].tolist()) == [50, 51, 52]
     assert srn.eval()._choose_partners(level).rows.tolist() == [0, 1, 2, 3, 50, 51, 52]
+
+
+@pytest.mark.parametrize("training", [False, True])
+def test_a_decoder_is_its_formula_also_between_levels_with_the_same_points(training):
+    torch.manual_seed(0)
+    points = ragged([90], 2)
+    coarse = points.take(torch.arange(20), torch.tensor([0, 20])).replace(feat=torch.randn(20, 6))
+    levels = [points, points.replace(feat=torch.randn(90, 4)), coarse]
+    decoder = scramble_norms(PropagationDecoder([2, 4, 6], [(8, 5), (7,)], use_xyz=False))
+    twin, x = copy.deepcopy(decoder.train(training)), coarse.feat
+    for step, above, below in zip(twin.steps, levels[::-1], levels[-2::-1], strict=False):
+        squared, rows = (below.pos[:, None] - above.pos).square().sum(2).topk(3, largest=False)
+        weight = 1 / squared.clamp_min(1e-10)[..., None]
+        x = torch.cat([(x[rows] * weight).sum(1) / weight.sum(1), below.feat], 1)
+        for layer in step.layers:
+            x = layer.norm(layer.linear(x)).relu()
+    assert relative_error(decoder(levels)[-1].feat, x) < 1e-4

@@ -44,6 +44,27 @@ def test_linear(shape, relu):
     )
 
 
+@pytest.mark.parametrize("relu", [False, True])
+@pytest.mark.parametrize("shape", [(1, 5, 7), (67, 0, 32), (67, 3, 50), (301, 131, 96)])
+def test_linear_add(shape, relu):
+    torch.manual_seed(0)
+    rows, inputs, outputs = shape
+    x, weight = torch.randn(rows, inputs), torch.randn(outputs, inputs)
+    bias, trunk = torch.randn(outputs), torch.randn(rows, outputs + 2)[:, 2:]
+
+    def oracle(x, weight, bias, trunk):
+        return (x @ weight.T + bias + trunk).clamp_min(0 if relu else -torch.inf)
+
+    actual = ops.linear_add(x, weight, bias, trunk, relu)
+    torch.testing.assert_close(actual, oracle(x, weight, bias, trunk), atol=1e-4, rtol=0)
+    if inputs:
+        assert_same_with_gradients(
+            lambda *args: ops.linear_add(*args, relu), oracle, x, weight, bias, trunk
+        )
+    with pytest.raises(PcsegError, match="does not fit the product"):
+        ops.linear_add(x, weight, bias, trunk[1:])
+
+
 def test_a_row_of_linear_depends_on_no_other_row():
     x, weight = torch.randn(300, 37), torch.randn(20, 37)
     clean = ops.linear(x, weight)

@@ -125,7 +125,7 @@ class _InvertedBlock(Branch):
 
     def forward(self, x: Tensor, groups: ops.Groups) -> Tensor:
         hidden = self.expand(self.pool(x, groups))
-        return self.join(ops.linear(hidden, self.reduce.weight), x).relu_()
+        return self.join_linear(hidden, self.reduce.weight, x).relu_()
 
 
 def _groups(ball: ops.BallQuery, points: PointBatch, centres: PointBatch) -> ops.Groups:

@@ -84,17 +84,36 @@ class PropagationDecoder(nn.Module):
             _check_end(finer[-1].offsets, levels[0].offsets, type(self).__name__)
         feat = coarse.feat
         for step, fine in zip(self.steps, finer, strict=True):
-            weight, channels = step.layers[0].linear.weight, feat.shape[1]
-            skip, skip_weight = fine.feat, weight[:, channels:]
-            if step is self.steps[-1]:
-                skip, skip_weight = self._last_skip(fine, skip_weight)
-            # A linear layer commutes with interpolation, so it runs on the fewer, coarse points.
-            coarse_part = ops.linear(feat, weight[:, :channels])
-            x = ops.interpolate(coarse_part, *self.interpolation(coarse, fine))
-            if skip.shape[1]:
-                x = x.add_(ops.linear(skip, skip_weight))
-            coarse, feat = fine, step.after_first_linear(x)
+            coarse, feat = fine, self._step(step, feat, coarse, fine)
             yield feat
+
+    def _step(self, step: MLP, feat: Tensor, coarse: PointBatch, fine: PointBatch) -> Tensor:
+        """From `feat` at the coarse points to the features of the fine ones."""
+        first, *others = step.layers
+        weight, channels = first.linear.weight, feat.shape[1]
+        skip, skip_weight = fine.feat, weight[:, channels:]
+        if step is self.steps[-1]:
+            skip, skip_weight = self._last_skip(fine, skip_weight)
+        if first.is_fusable and not first.needs_moments(skip.shape[0]):
+            scale, shift = first.scale_and_shift()
+            x = self._carried(feat, weight[:, :channels] * scale[:, None], coarse, fine)
+            x = ops.linear_add(skip, skip_weight * scale[:, None], shift, x, relu=True)
+            for layer in others:
+                x = layer(x)
+            return x
+        x = self._carried(feat, weight[:, :channels], coarse, fine)
+        if skip.shape[1]:
+            x = x.add_(ops.linear(skip, skip_weight))
+        return step.after_first_linear(x)
+
+    def _carried(
+        self, feat: Tensor, weight: Tensor, coarse: PointBatch, fine: PointBatch
+    ) -> Tensor:
+        """A linear layer commutes with interpolation, so it runs on the fewer, coarse points."""
+        x = ops.linear(feat, weight)
+        if fine.pos is coarse.pos and type(self.interpolation) is ops.ThreeNN:
+            return x  # at no distance, each point has all the weight itself
+        return ops.interpolate(x, *self.interpolation(coarse, fine))
 
     def _last_skip(self, level: PointBatch, weight: Tensor) -> tuple[Tensor, Tensor]:
         """[position, features, category] as far as they are used, and the weight for them."""

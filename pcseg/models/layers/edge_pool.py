@@ -25,6 +25,13 @@ class Branch(nn.Module):
             statistics = batch_norm.statistics(x)
         return ops.scale_shift(x, *batch_norm.scale_and_shift(norm, statistics, x.shape[0]), trunk)
 
+    def join_linear(self, x: Tensor, weight: Tensor, trunk: Tensor) -> Tensor:
+        """`join` of x (N, D) times the transpose of weight (C, D)."""
+        if batch_norm.needs_statistics(self.norm, x.shape[0]):
+            return self.join(ops.linear(x, weight), trunk)
+        scale, shift = batch_norm.scale_and_shift(self.norm)
+        return ops.linear_add(x, weight * scale[:, None], shift, trunk)
+
 
 class EdgePool(Branch):
     """Edge pooling (Chen, Xia, Zang, Wang and Li 2023). The product runs once per point.
@@ -54,4 +61,4 @@ class ResidualMLP(Branch):
         """(N, C) to (N, C)."""
         hidden = ops.linear(x, self.expand.weight, self.expand.bias, relu=not self.use_gelu)
         hidden = ops.gelu(hidden) if self.use_gelu else hidden
-        return self.join(ops.linear(hidden, self.reduce.weight), x)
+        return self.join_linear(hidden, self.reduce.weight, x)

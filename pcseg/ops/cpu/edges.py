@@ -8,10 +8,12 @@ from torch import Tensor
 
 from pcseg.ops.cpu.jit import array, needs_gradient
 from pcseg.ops.cpu.memory import empty
-from pcseg.ops.cpu.simd import LANES, add_to, load, maximum, splat, store, where
+from pcseg.ops.cpu.simd import LANES, add_to, load, maximum, prefetch, splat, store, where
 from pcseg.ops.cpu.threads import parallel, share, threads
 from pcseg.ops.cpu.tiles import padded
 from pcseg.ops.dispatch import register_kernel
+
+AHEAD = 1024  # rows; in a sorted scene, most neighbours of a centre lie fewer rows from it
 
 
 @register_kernel("edge_max", "cpu")
@@ -55,6 +57,7 @@ class _EdgeMax(torch.autograd.Function):
 def _maximum(part: int, parts: int, out: np.ndarray, feat: np.ndarray, rows: np.ndarray) -> None:
     for i in share(len(rows), part, parts):
         for c in range(0, feat.shape[1], LANES):
+            prefetch(feat, (rows[i, 0] + AHEAD, c))
             best = centre = load(feat, (rows[i, 0], c))
             for slot in range(1, rows.shape[1]):
                 best = maximum(load(feat, (rows[i, slot], c)), best)
@@ -67,6 +70,7 @@ def _maximum_and_winner(
 ) -> None:
     for i in share(len(rows), part, parts):
         for c in range(0, feat.shape[1], LANES):
+            prefetch(feat, (rows[i, 0] + AHEAD, c))
             best = centre = load(feat, (rows[i, 0], c))
             winner = number = splat(0)
             for slot in range(1, rows.shape[1]):

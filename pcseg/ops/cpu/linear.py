@@ -19,17 +19,19 @@ from pcseg.ops.cpu.simd import (
     LANES,
     add_outer,
     load,
+    prefetch,
     relu,
     store,
     zero_block,
 )
 from pcseg.ops.cpu.slices import grid_of
 from pcseg.ops.cpu.threads import parallel, share, threads
-from pcseg.ops.cpu.tiles import add_transposed_product, from_panels, panel_count, to_panels
+from pcseg.ops.cpu.tiles import add_transposed_product, from_panels, padded, panel_count, to_panels
 from pcseg.ops.dispatch import register_kernel
 from pcseg.ops.reference import dense as reference
 
 RUN = 8 * BLOCK  # rows that meet one panel of the weights before the next
+CACHED_WEIGHTS = 1 << 13  # so few stay in the nearest cache, and one block meets all their panels
 TILE = 256  # rows of a transposed product
 # The rows, and the numbers in the input and output, below which laying out the weights costs more
 # than it saves. On Arm, torch's product may have matrix units that we cannot reach.
@@ -38,17 +40,30 @@ LEAST_WORK = {"avx512": (64, 0), "avx2": (2048, 1 << 21), "neon": (math.inf, 0)}
 
 @register_kernel("linear", "cpu")
 def linear(feat: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
-    rows, (outputs, inputs), (least_rows, least_numbers) = feat.shape[0], weight.shape, LEAST_WORK
-    if rows < least_rows or rows * (inputs + outputs) < least_numbers:
-        return reference.linear(feat, weight, bias, relu)
     learns = needs_gradient(feat, weight, bias)
-    is_narrow = outputs < (1 if learns else LANES // 2)  # a panel would be mostly padding
-    is_mixed = torch.is_autocast_enabled("cpu") or feat.dtype != weight.dtype
-    if is_narrow or is_mixed or not inputs:
+    if not _beats_torch(feat, weight, learns):
         return reference.linear(feat, weight, bias, relu)
     run = _Linear.apply if learns else _forward
     out = run(feat, weight, bias, relu)
     return out if feat.dtype == torch.float32 else out.to(feat.dtype)
+
+
+@register_kernel("linear_add", "cpu")
+def linear_add(feat: Tensor, weight: Tensor, bias: Tensor, trunk: Tensor, relu: bool) -> Tensor:
+    is_plain = feat.dtype == trunk.dtype == torch.float32 and _beats_torch(feat, weight, False)
+    if is_plain and not needs_gradient(feat, weight, bias, trunk):
+        return _product(feat, to_panels(weight, transposed=True), len(weight), bias, relu, trunk)
+    out = trunk + linear(feat, weight, bias, False)
+    return out.relu_() if relu else out
+
+
+def _beats_torch(feat: Tensor, weight: Tensor, learns: bool) -> bool:
+    rows, (outputs, inputs), (least_rows, least_numbers) = feat.shape[0], weight.shape, LEAST_WORK
+    if rows < least_rows or rows * (inputs + outputs) < least_numbers:
+        return False
+    is_narrow = outputs < (1 if learns else LANES // 2)  # a panel would be mostly padding
+    is_mixed = torch.is_autocast_enabled("cpu") or feat.dtype != weight.dtype
+    return inputs > 0 and not (is_narrow or is_mixed)
 
 
 def _forward(feat: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
@@ -79,13 +94,19 @@ class _Linear(torch.autograd.Function):
 
 
 def _product(
-    a: Tensor, b: np.ndarray, width: int, bias: Tensor | None = None, rectify: bool = False
+    a: Tensor,
+    b: np.ndarray,
+    width: int,
+    bias: Tensor | None = None,
+    rectify: bool = False,
+    trunk: Tensor | None = None,
 ) -> Tensor:
-    """a (N, C) @ the panels b of a matrix (C, width), plus bias (width,)."""
+    """a (N, C) @ the panels b of a matrix (C, width), plus bias (width,) and trunk (N, width)."""
     out, shift = empty(a.shape[0], len(b) * LANES), np.zeros(len(b) * LANES, np.float32)
     if bias is not None:
         shift[:width] = array(bias)
-    _multiply_rows(threads(len(out) // BLOCK), out, array(a), b, shift, rectify)
+    added = out[:0] if trunk is None else padded(trunk)
+    _multiply_rows(threads(len(out) // BLOCK), out, array(a), b, shift, added, rectify)
     return torch.from_numpy(out[:, :width])
 
 
@@ -112,19 +133,28 @@ def _multiply_rows(
     a: np.ndarray,
     b: np.ndarray,
     bias: np.ndarray,
+    trunk: np.ndarray,
     rectify: bool,
 ) -> None:
     """Each part must have BLOCK rows or more: its last block overlaps the one before."""
     own, depth = share(len(a), part, parts), a.shape[1]
-    for first in range(own.start, own.stop, RUN):
+    run = BLOCK if b.size <= CACHED_WEIGHTS else RUN
+    for first in range(own.start, own.stop, run):
         for panel in range(len(b)):
-            for start in range(first, min(first + RUN, own.stop), BLOCK):
+            for start in range(first, min(first + run, own.stop), BLOCK):
                 row, sums = min(start, own.stop - BLOCK), zero_block(BLOCK)
+                for i in range(row, row + BLOCK):  # the CPU does not foresee this order
+                    prefetch(out, (i, panel * LANES))
+                    prefetch(trunk if len(trunk) else out, (i, panel * LANES))
+                    for column in range(panel * LANES, depth, len(b) * LANES):
+                        prefetch(a, (i + run, column))
                 for inner in range(depth):
                     sums = add_outer(sums, a, (row, inner), depth, load(b, (panel, inner, 0)))
                 shift = load(bias, (panel * LANES,))
                 for i in range(BLOCK):
                     result = sums[i] + shift
+                    if len(trunk):
+                        result = result + load(trunk, (row + i, panel * LANES))
                     store(out, (row + i, panel * LANES), relu(result) if rectify else result)
 
 

@@ -17,6 +17,7 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from pcseg.errors import check_choice
+from pcseg.ops.cpu.memory import CACHE_LINE
 
 
 class Registers(NamedTuple):
@@ -316,6 +317,21 @@ def add_product_to(_: Any, array: Any, index: Any, vector: Any, scalar: Any) -> 
         builder.store(total, pointer, align=4)
 
     return types.void(array, index, vector, scalar), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to fetch the vector that `load` would read. It may lie beyond the array."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        first = _address(context, builder, signature.args, values)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[_INT32] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, 4 * LANES, CACHE_LINE):
+            address = cgutils.pointer_add(builder, first, line, cgutils.voidptr_t)
+            builder.call(function, [address, *map(_INT32, (0, 2, 1))])  # to read, into L2, data
+
+    return types.void(array, index), generate
 
 
 # Blocks: tuples of vectors

@@ -21,6 +21,7 @@ from pcseg.ops.cpu.simd import (
     add_to,
     block_of_rows,
     load,
+    prefetch,
     store,
     zero_block,
 )
@@ -31,6 +32,7 @@ from pcseg.ops.dispatch import register_kernel
 from pcseg.ops.sparse import KernelMap
 
 RUN = 80 * BLOCK  # outputs that meet one tap's weights before the next
+PANELS = 4  # of the weights, that a block of inputs meets while it is in the nearest cache
 
 
 class _Pairs(NamedTuple):
@@ -65,8 +67,9 @@ class _SparseConv(torch.autograd.Function):
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         (feat, weight), by_feat, by_weight = ctx.saved_tensors, None, None
         if ctx.needs_input_grad[0]:
-            back = ctx.map.derived(_reversed_pairs), to_panels(weight, transposed=True)
-            by_feat = _product(grad, *back, len(feat))[:, : feat.shape[1]]
+            pairs = ctx.pairs if ctx.map.is_symmetric else ctx.map.derived(_reversed_pairs)
+            panels = to_panels(weight.flip(0) if ctx.map.is_symmetric else weight, transposed=True)
+            by_feat = _product(grad, pairs, panels, len(feat))[:, : feat.shape[1]]
         if ctx.needs_input_grad[1]:
             by_weight = _weight_gradient(feat, grad, ctx.pairs)[:, : feat.shape[1], : grad.shape[1]]
         return by_feat, by_weight, None
@@ -140,20 +143,25 @@ def _list_pairs(part: int, parts: int, pairs: _Pairs, rows: np.ndarray) -> None:
 @leaf
 def _add_products(
     out: np.ndarray,
-    column: int,
     feat: np.ndarray,
     sources: np.ndarray,
     targets: np.ndarray,
-    panel: np.ndarray,
+    weight: np.ndarray,
+    panels: range,
 ) -> None:
-    """Add feat[sources] @ panel to out[targets], from `column` on."""
+    """Add these panels of feat[sources] @ weight to out[targets]."""
     for first in range(0, len(targets), BLOCK):
-        rows, sums = block_of_rows(sources, first), zero_block(BLOCK)
-        for inner in range(feat.shape[1]):
-            sums = add_outer_of_rows(sums, feat, rows, inner, load(panel, (inner, 0)))
-        for i in range(BLOCK):
-            if first + i < len(targets):
-                add_to(out, (targets[np.uint64(first + i)], column), sums[i])
+        rows = block_of_rows(sources, first)
+        for column in range(0, feat.shape[1] if first + BLOCK < len(targets) else 0, LANES):
+            for i in range(first + BLOCK, first + 2 * BLOCK):
+                prefetch(feat, (sources[np.uint64(i)], column))
+        for panel in panels:
+            sums = zero_block(BLOCK)
+            for inner in range(feat.shape[1]):
+                sums = add_outer_of_rows(sums, feat, rows, inner, load(weight, (panel, inner, 0)))
+            for i in range(BLOCK):
+                if first + i < len(targets):
+                    add_to(out, (targets[np.uint64(first + i)], panel * LANES), sums[i])
 
 
 @parallel
@@ -174,8 +182,9 @@ def _convolve(
         for tap in range(len(weight)):
             sources = pairs.sources[run, tap]
             targets = pairs.targets[run, tap, : pairs.counts[run, tap]]
-            for panel in panels:
-                _add_products(out, panel * LANES, feat, sources, targets, weight[tap, panel])
+            for first in range(panels.start, panels.stop, PANELS):
+                some = range(first, min(first + PANELS, panels.stop))
+                _add_products(out, feat, sources, targets, weight[tap], some)
 
 
 @parallel

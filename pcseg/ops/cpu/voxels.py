@@ -37,10 +37,12 @@ def grid_pool(feat: Tensor, voxels: Voxels, reduce: str) -> Tensor:
 
 @register_kernel("submanifold_map", "cpu")
 def submanifold_map(voxels: Voxels, kernel_size: int) -> Tensor:
-    rows, side = empty(len(voxels.cells), kernel_size**3, dtype=np.int32), BRICK + kernel_size - 1
-    windows = np.empty((threads(len(rows) // CHUNK), side, side, side), np.int32)
+    rows = empty(len(voxels.cells), kernel_size**3, dtype=np.int32)
+    side = BRICK + kernel_size + 1  # with a rim, to which the voxels beyond reach are moved
+    windows = empty(threads(len(rows) // CHUNK), side**3, dtype=np.int32)
+    taps = np.arange(side**3).reshape(side, side, side)[(slice(1, kernel_size + 1),) * 3].flatten()
     grid = array(voxels.cells), array(voxels.keys), array(voxels.offsets)
-    _find_neighbours(len(windows), rows, windows, *grid)
+    _find_neighbours(len(windows), rows, windows, side, taps, *grid)
     return torch.from_numpy(rows)
 
 
@@ -77,33 +79,30 @@ def _encode(
 @inline
 def _first_from(keys: np.ndarray, key: int, low: int, high: int) -> int:
     """The first row from `low` to `high` whose key is at least `key`."""
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if keys[middle] < key else (low, middle)
-    return low
+    count = high - low
+    while count > 1:  # in sums, since a branch would be mispredicted at every other step
+        half = count // 2
+        low, count = low + half * (keys[np.uint64(low + half - 1)] < key), count - half
+    return low + 1 if keys[low] < key else low
 
 
 @leaf
 def _lay_out(
-    window: np.ndarray, cells: np.ndarray, keys: np.ndarray, voxel: int, first: int, stop: int
+    window: np.ndarray, side: int, cells: np.ndarray, keys: np.ndarray, voxel: int, cloud: range
 ) -> None:
     """Fill `window` with the rows around the brick of `voxel`, and with -1 where there is none."""
-    side = len(window)
-    reach, (x, y, z) = (side - BRICK) // 2, _cell(cells, voxel)
+    reach, last, (x, y, z) = (side - BRICK) // 2, side - 1, _cell(cells, voxel)
     x, y, z = x - x % BRICK, y - y % BRICK, z - z % BRICK
-    for i in range(side):
-        for j in range(side):
-            for k in range(side):
-                window[i, j, k] = -1
+    for place in range(len(window)):
+        window[place] = -1
     for near in range(27):
         dx, dy, dz = near // 9 - 1, near // 3 % 3 - 1, near % 3 - 1
         corner = _morton(x + BRICK * dx, y + BRICK * dy, z + BRICK * dz)
-        row = _first_from(keys, corner, first, stop)
-        while row < stop and keys[row] - corner < BRICK**3:
-            i, j, k = _cell(cells, row)
-            i, j, k = i - x + reach, j - y + reach, k - z + reach
-            if min(i, j, k) >= 0 and max(i, j, k) < side:
-                window[i, j, k] = row
+        row = _first_from(keys, corner, cloud.start, cloud.stop)
+        while row < cloud.stop and keys[np.uint64(row)] - corner < BRICK**3:
+            i, j, k = _cell(cells, np.uint64(row))
+            i, j = min(max(i - x + reach, 0), last), min(max(j - y + reach, 0), last)
+            window[np.uint64((i * side + j) * side + min(max(k - z + reach, 0), last))] = row
             row += 1
 
 
@@ -113,21 +112,21 @@ def _find_neighbours(
     parts: int,
     rows: np.ndarray,
     windows: np.ndarray,
+    side: int,
+    taps: np.ndarray,
     cells: np.ndarray,
     keys: np.ndarray,
     offsets: np.ndarray,
 ) -> None:
-    """Write the row at each tap, or -1, to `rows` (M, T)."""
-    window, size = windows[part], windows.shape[1] - BRICK + 1
+    """Write the row at each tap, or -1, to `rows` (M, T). `taps` (T,) are places in a window."""
+    window = windows[part]
     for cloud in range(len(offsets) - 1):
-        brick = -1
+        brick, all_rows = -1, range(offsets[cloud], offsets[cloud + 1])
         for voxel in overlap(share(len(rows), part, parts), offsets, cloud):
             if keys[voxel] // BRICK**3 != brick:
                 brick = keys[voxel] // BRICK**3
-                _lay_out(window, cells, keys, voxel, offsets[cloud], offsets[cloud + 1])
+                _lay_out(window, side, cells, keys, voxel, all_rows)
             x, y, z = _cell(cells, voxel)
-            for i in range(size):
-                for j in range(size):
-                    for k in range(size):
-                        row = window[x % BRICK + i, y % BRICK + j, z % BRICK + k]
-                        rows[voxel, (i * size + j) * size + k] = row
+            start, own = ((x % BRICK) * side + y % BRICK) * side + z % BRICK, rows[voxel]
+            for tap in range(len(taps)):
+                own[tap] = window[np.uint64(start + taps[tap])]

@@ -14,6 +14,12 @@ def linear(feat: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Ten
     return out.relu_() if relu else out
 
 
+@register_kernel("linear_add", "reference")
+def linear_add(feat: Tensor, weight: Tensor, bias: Tensor, trunk: Tensor, relu: bool) -> Tensor:
+    out = trunk + torch.nn.functional.linear(feat, weight, bias)
+    return out.relu_() if relu else out
+
+
 @register_kernel("batch_norm_relu", "reference")
 def batch_norm_relu(
     feat: Tensor, weight: Tensor, bias: Tensor, eps: float
