@@ -13,7 +13,7 @@ _QUICK_TO_SCORE = 5_000_000  # points
 
 _TEMPLATE = """\
 # Written by `pcseg init`. `pcseg train` runs it, and --epochs makes the run longer or shorter.
-_base_ = ["pcseg::_base_/models/{model}.py", "pcseg::_base_/schedules/one_cycle.py"]
+_base_ = ["pcseg::_base_/models/{model}.py", "pcseg::_base_/schedules/{schedule}.py"]
 
 {head}
 data = dict(
@@ -50,6 +50,7 @@ def write_config(plan: Plan, path: Path) -> None:
     augment = augmentation(plan.recipe, plan.task, plan.signals, schedule)
     text = _TEMPLATE.format(
         model=plan.recipe.base,
+        schedule=plan.recipe.schedule,
         head=_head(plan),
         data="\n".join(f"    {line}" for entry in _data(plan) for line in entry.split("\n")),
         augment="\n".join(f"    {line}" for line in augment),

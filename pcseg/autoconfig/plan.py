@@ -10,7 +10,13 @@ import numpy as np
 from pcseg.autoconfig import labels, names, splits
 from pcseg.autoconfig.columns import guess_columns
 from pcseg.autoconfig.inputs import choose_inputs
-from pcseg.autoconfig.recipes import RECIPES, Schedule, scene_schedule, shape_schedule
+from pcseg.autoconfig.recipes import (
+    RECIPES,
+    Schedule,
+    default_model,
+    scene_schedule,
+    shape_schedule,
+)
 from pcseg.autoconfig.scans import Scan, look, superseded, use_one_unit
 from pcseg.autoconfig.sizes import choose_sizes, guess_up_axis
 from pcseg.datasets.own_files import role_finder
@@ -68,10 +74,8 @@ class Plan:
         self.labels_blocks = all(map(labels.is_constant_in_blocks, self.scans))
         self._find_layout()
         self.task = get_task(task or self._guess_task())
-        models = RECIPES[self.task.name]
-        self.model = model or next(iter(models))
-        check_choice(f"model for {self.task.title}", self.model, models)
-        self.recipe = models[self.model]
+        if model:
+            check_choice(f"model for {self.task.title}", model, RECIPES[self.task.name])
         self.unit = use_one_unit(self.scans) if self.task.is_scene else None
         self._count(label_field)
         training = self.role("train")
@@ -79,6 +83,8 @@ class Plan:
         self._split()
         self._name_classes()
         self.signals, self.features, self.unused = choose_inputs(self.scans, features)
+        self.model = model or default_model(self.task, self.signals)
+        self.recipe = RECIPES[self.task.name][self.model]
         if self.task.is_scene:
             runs = [run for scan in self.role("train") for run in scan.divided(_MEASURED_BLOCKS)]
             self.sizes = choose_sizes(runs, self.columns, self.up_axis)

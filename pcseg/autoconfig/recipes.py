@@ -17,6 +17,7 @@ class Recipe(NamedTuple):
         batch: The clouds or crops of a step.
         lr: The peak learning rate.
         features: Those that are made from the positions.
+        schedule: Its config in `configs/_base_/schedules/`.
     """
 
     base: str
@@ -25,10 +26,11 @@ class Recipe(NamedTuple):
     batch: int
     lr: float
     features: Sequence[str] = ()
+    schedule: str = "one_cycle"
 
 
 class Schedule(NamedTuple):
-    """The length of the run. A default model takes up to a quarter of an hour of one core."""
+    """The length of the run. A default model takes up to half an hour of one core."""
 
     epochs: int
     steps: int  # of one epoch
@@ -65,7 +67,7 @@ _SHAPE_AUGMENT = [
     'dict(type="RandomScale", low=0.8, high=1.2, per_axis=True)',
     'dict(type="RandomTilt", sigma=0.15, clip=0.45)',
 ]
-# By task and model. The first model of each task is its default.
+# By task and model.
 RECIPES = {
     "scene": {
         "dela": Recipe(
@@ -75,6 +77,9 @@ RECIPES = {
             batch=8,
             lr=0.01,
             features=["heights"],
+        ),
+        "light_dela": Recipe(
+            "dela_light_scene", _VOXEL_DATA, _SCENE_AUGMENT, 8, 0.007, ["heights"], "one_cycle_muon"
         ),
         "pointnet2": Recipe(
             "pn2_light_scene",
@@ -107,6 +112,11 @@ RECIPES = {
 }
 
 
+def default_model(task: Task, signals: Sequence[str]) -> str:
+    """The first of the task's, but a quicker one for surveys, which run to billions of points."""
+    return "light_dela" if _is_airborne(task, signals) else next(iter(RECIPES[task.name]))
+
+
 def scene_schedule(recipe: Recipe, voxels: float) -> Schedule:
     """For so many labelled voxels. More get more steps, up to the bound."""
     steps = min(4 * math.sqrt(voxels), _MOST_SCENE_STEPS)
@@ -128,7 +138,7 @@ def augmentation(
     recipe: Recipe, task: Task, signals: Sequence[str], schedule: Schedule
 ) -> Iterator[str]:
     """The lines of a config's `augment`."""
-    if task.is_scene and "returns" in signals:  # seen from the air
+    if _is_airborne(task, signals):
         yield from ('dict(type="RandomSlope"),', 'dict(type="StretchHeights"),')
     elif task.is_scene:
         yield 'dict(type="StackStoreys"),'
@@ -140,3 +150,7 @@ def augmentation(
     if signals:
         yield 'dict(type="JitterSignals"),'
         yield 'dict(type="DropSignals", probability=0.2),'
+
+
+def _is_airborne(task: Task, signals: Sequence[str]) -> bool:
+    return task.is_scene and "returns" in signals

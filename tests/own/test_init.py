@@ -283,3 +283,21 @@ def test_a_published_network_takes_what_its_config_feeds_it(root, task):
         assert setup.config["model"]["backbone"]["type"].lower() == name.replace("_", "")
         model(PointBatch.cat([dataset[0], dataset[1]]), mode="loss")["loss"].backward()
         assert all(weight.grad.isfinite().all() for weight in model.parameters())
+
+
+@pytest.mark.parametrize(
+    ("has_returns", "model", "neighbours", "optimizer"),
+    [(True, None, 12, "MuonAdamW"), (False, None, 16, "AdamW"), (True, "dela", 16, "AdamW")],
+)
+def test_airborne_scans_get_the_light_model(root, has_returns, model, neighbours, optimizer):
+    for seed in range(2):
+        table = yard(seed)
+        count = np.random.default_rng(seed).integers(1, 4, len(table), np.uint8)
+        returns = dict(return_number=count // 2 + 1, number_of_returns=count) if has_returns else {}
+        save(root / f"{seed}.las", cloud_of(table, "classification", **returns))
+    setup = Setup(root, model=model)
+    network, dataset = init_model(setup.config).train(), setup.dataset()
+    assert network.levels(dataset[0])[1].neighbours.shape[1] == neighbours
+    assert setup.config["optim_wrapper"]["optimizer"]["type"] == optimizer
+    network(PointBatch.cat([dataset[0], dataset[1]]), mode="loss")["loss"].backward()
+    assert all(weight.grad.isfinite().all() for weight in network.parameters())

@@ -34,6 +34,7 @@ class DeLA(Backbone):
         reach: In cells of their level: neighbours farther away are ignored.
         use_spread: Also tell each stage how each point's neighbours are spread. A model would
             learn that from many labels, but not from few.
+        code_width: The hidden channels of the code of positions, which runs on every edge.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class DeLA(Backbone):
         k: int = 16,
         reach: float = 8,
         use_spread: bool = False,
+        code_width: int = 32,
     ) -> None:
         if len(widths) != len(depths):
             raise PcsegError(f"DeLA has {len(widths)} widths, but {len(depths)} depths.")
@@ -51,8 +53,8 @@ class DeLA(Backbone):
             dict(width=width, depth=depth, cell=cell * 2**level, is_first=level == 0)
             for level, (width, depth) in enumerate(zip(widths, depths, strict=True))
         ]
-        shared = dict(type="DeLAStage", k=k, reach=reach, use_spread=use_spread)
-        super().__init__([stage_from_config(stage, **shared) for stage in stages])
+        shared = dict(k=k, reach=reach, use_spread=use_spread, code_width=code_width)
+        super().__init__([stage_from_config(stage, type="DeLAStage", **shared) for stage in stages])
 
 
 @MODELS.register_module()
@@ -75,15 +77,16 @@ class DeLAStage(nn.Module):
         reach: float = 8,
         use_spread: bool = False,
         is_first: bool = False,
+        code_width: int = 32,
     ) -> None:
         super().__init__()
         self.out_channels, self.cell, self.reach, self.is_first = width, cell, reach, is_first
         self.sampler, self.grouper = ops.GridSampler(cell), ops.KNN(k)
         self.use_spread, extra = use_spread, 3 if use_spread else 0
         if is_first:
-            self.code = GroupMLP(extra + in_channels, (32, width))
+            self.code = GroupMLP(extra + in_channels, (code_width, width))
         else:
-            self.code = GroupMLP(0, (32, 32))
+            self.code = GroupMLP(0, (code_width, 32))
             self.entry = Dense(32 + extra + in_channels, width)
             self.entry_pool = EdgePool(in_channels, width, gain=0.5)
         self.pools = nn.ModuleList(EdgePool(width, width, gain=0.1) for _ in range(depth))
@@ -93,13 +96,13 @@ class DeLAStage(nn.Module):
         if self.is_first:
             level = points
             groups = self._groups(level)
-            x = self.code(self._with_spread(points.feat, groups), groups)
+            x = self.code(ops.concatenate([*self._spread(groups), points.feat]), groups)
         else:
             rows, offsets = self.sampler(points)
             level = points.take(rows, offsets)
             groups = self._groups(level)
-            kept = self._with_spread(ops.group(points.feat, rows[:, None])[:, 0], groups)
-            x = self.entry(ops.concatenate([self.code(level.feat, groups), kept]))
+            code, kept = self.code(level.feat, groups), ops.group(points.feat, rows[:, None])[:, 0]
+            x = self.entry(ops.concatenate([code, *self._spread(groups), kept]))
             x = self.entry_pool(points.feat, self._finer_neighbours(points, level, rows), x)
         x = self.mlps[0](x)
         for count, pool in enumerate(self.pools, 1):
@@ -108,19 +111,19 @@ class DeLAStage(nn.Module):
                 x = self.mlps[count // 2](x)
         return level.replace(feat=x, neighbours=groups.rows)
 
-    def _with_spread(self, feat: Tensor, groups: ops.Groups) -> Tensor:
-        """feat (N, C) after how far each group fills a volume, a plane and the vertical.
+    def _spread(self, groups: ops.Groups) -> list[Tensor]:
+        """If it is used: (N, 3) how far each group fills a volume, a plane and the vertical.
 
         These follow from the covariance's determinant, minors and trace, and need no eigenvalues.
         """
         if not self.use_spread:
-            return feat
+            return []
         covariance = ops.group_covariance(groups.pos, groups.rows)
         xx, yy, zz, xy, xz, yz = covariance / covariance[:3].sum(0).clamp_min(1e-6)
         minors = xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz
         determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - 2 * xz * yz) - yy * xz * xz
         shares = torch.stack([27 * determinant, 3 * minors, zz], 1)  # each from 0 to 1
-        return torch.cat([4 * shares.clamp_min(1e-4).sqrt() - 2, feat], 1)
+        return [4 * shares.clamp_min(1e-4).sqrt() - 2]
 
     def _finer_neighbours(self, points: PointBatch, level: PointBatch, rows: Tensor) -> Tensor:
         if points.neighbours is None:  # a neck or another kind of stage came before
@@ -140,7 +143,7 @@ class DeLAStage(nn.Module):
         # be waited for to list those, and compiled code looks at all without storing them.
         if pos.is_cpu and not torch.compiler.is_compiling():
             last = rows.gather(1, found[:, None] - 1)[:, 0]
-            wide = ((pos[last] - pos).norm(dim=1) > self.reach).nonzero()[:, 0]
+            wide = ((pos.index_select(0, last) - pos).norm(dim=1) > self.reach).nonzero()[:, 0]
         is_near = (pos[rows[wide]] - pos[wide, None]).norm(dim=2) <= self.reach
         rows[wide] = rows[wide].where(is_near, rows[wide, :1])
         found[wide] = ((~is_near).cumsum(1) == 0).sum(1)
