@@ -93,6 +93,7 @@ def _interp_conv_products(feat, matrix, scale, offsets, weight):
 # The multiply-adds of a kernel's forward and backward pass, without padding.
 PRODUCTS = {
     "linear": _linear_products,
+    "linear_add": _linear_products,
     "group_mlp": _group_products,
     "interp_conv": _interp_conv_products,
 }

@@ -67,7 +67,7 @@ _SHAPE_AUGMENT = [
     'dict(type="RandomScale", low=0.8, high=1.2, per_axis=True)',
     'dict(type="RandomTilt", sigma=0.15, clip=0.45)',
 ]
-# By task and model.
+# By task and model. `default_model` takes the first of each task.
 RECIPES = {
     "scene": {
         "dela": Recipe(
@@ -79,7 +79,13 @@ RECIPES = {
             features=["heights"],
         ),
         "light_dela": Recipe(
-            "dela_light_scene", _VOXEL_DATA, _SCENE_AUGMENT, 8, 0.007, ["heights"], "one_cycle_muon"
+            "dela_light_scene",
+            _VOXEL_DATA,
+            _SCENE_AUGMENT,
+            batch=8,
+            lr=0.007,
+            features=["heights"],
+            schedule="one_cycle_muon",
         ),
         "pointnet2": Recipe(
             "pn2_light_scene",

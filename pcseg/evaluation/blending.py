@@ -37,7 +37,7 @@ class ScoredSample:
     def confidence(self) -> np.ndarray:
         """(N,) or (): the probability of the most likely class."""
         # numpy's maximum over short rows is slower than this.
-        return np.take_along_axis(self.probabilities, self._most_likely[..., None], -1)[..., 0]
+        return np.take_along_axis(self.probabilities, self._most_likely[..., None], -1).T[0]
 
     @property
     def prediction(self) -> np.ndarray:

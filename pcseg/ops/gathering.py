@@ -88,11 +88,9 @@ class ThreeNN:
             Rows (N, k) of `coarse`, and weights (N, k) that sum to 1.
         """
         rows, found = knn(coarse.pos, coarse.offsets, fine.pos, fine.offsets, self.k)
-        # By axis and by slot: torch is several times slower on short rows.
-        slots, squared = rows.T.flatten(), 0
-        for theirs, own in zip(coarse.pos.T, fine.pos.T, strict=True):
-            near = theirs.contiguous().index_select(0, slots).view(self.k, -1)
-            squared += (near - own.contiguous()).square()
+        # With the points last: on a CPU, torch is several times slower on short rows.
+        near = coarse.pos.T.contiguous().index_select(1, rows.T.flatten()).view(3, self.k, -1)
+        squared = (near - fine.pos.T.contiguous()[:, None]).square().sum(0)
         is_member = torch.arange(self.k, device=rows.device)[:, None] < found
         weight = is_member / (squared ** (self.power / 2)).clamp_min(1e-10)
         return rows, (weight / weight.sum(0)).T.contiguous()

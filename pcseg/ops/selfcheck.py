@@ -144,7 +144,7 @@ def examples(
         ),
         "submanifold_map": Example(lambda: ops.submanifold_map(voxels).rows),
         "linear": Example(partial(ops.linear, relu=True), feat, weight, bias),
-        "linear_add": Example(lambda: ops.linear_add(feat, weight, bias, feat, relu=True)),
+        "linear_add": Example(lambda: ops.linear_add(feat, weight, bias, feat.flip(0), relu=True)),
         "batch_norm_relu": Example(
             partial(ops.batch_norm_relu, eps=1e-5), feat, noise(width), bias
         ),

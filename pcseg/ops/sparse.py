@@ -31,12 +31,13 @@ class KernelMap:
         offsets: (B + 1,) the packing of the output.
         inputs: N.
         is_symmetric: Whether m lies at tap T - 1 - t of n whenever n lies at tap t of m.
+            Only `submanifold_map` vouches for it.
     """
 
     rows: Tensor
     offsets: Tensor
     inputs: int
-    is_symmetric: bool = False
+    is_symmetric: bool = field(default=False, init=False)
     _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -67,7 +68,10 @@ def submanifold_map(voxels: Voxels, kernel_size: int = 3) -> KernelMap:
     if kernel_size not in range(1, LARGEST_KERNEL + 1, 2):
         raise PcsegError(f"kernel_size must be odd, from 1 to {LARGEST_KERNEL}, not {kernel_size}.")
     rows = _submanifold_map(voxels, kernel_size)
-    return KernelMap(rows, voxels.offsets, rows.shape[0], is_symmetric=True)
+    kernel_map = KernelMap(rows, voxels.offsets, rows.shape[0])
+    if not torch.compiler.is_compiling():  # a graph holds only the map's tensors
+        object.__setattr__(kernel_map, "is_symmetric", True)
+    return kernel_map
 
 
 def down_map(fine: Voxels, coarse: Voxels) -> KernelMap:

@@ -57,6 +57,7 @@ def test_points_get_the_weighted_mean_from_passes_of_bounded_size(monkeypatch):
 def test_a_classifiers_logits_are_summed():
     votes = [[9, 0, 0], [0, 3, 0], [0, 3, 0]]  # the mean probability would choose class 1
     result = score_sample(Echo(classifies=True), sample([view([vote]) for vote in votes]))
+    assert np.isscalar(result.confidence) and result.confidence == result.probabilities.max()
     np.testing.assert_allclose(result.probabilities, softmax([9, 6, 0]), rtol=1e-5)
     assert result.prediction == 0
 

@@ -1,6 +1,7 @@
 """Curves, pooling and convolution on voxels, against dense tensors and plain loops."""
 
 import contextlib
+import dataclasses
 import itertools
 
 import pytest
@@ -84,6 +85,20 @@ def test_down_and_up_are_a_strided_conv3d_and_its_transpose(shares, backend, dev
     pooled = ops.sparse_conv(feat, ops.down_map(fine, coarse), down)
     actual = ops.sparse_conv(pooled, ops.up_map(fine, coarse), up)
     assert_same_with_gradients(actual, densely(convolve, feat, fine, fine, (8, 8)), feat, down, up)
+
+
+def test_a_map_with_a_tap_left_out_is_not_taken_for_symmetric():
+    torch.manual_seed(0)
+    voxels = ops.voxelise(torch.rand(200, 3), torch.tensor([0, 200]), 0.2)
+    whole, weight = ops.submanifold_map(voxels), torch.randn(27, 4, 5)
+    masked = dataclasses.replace(whole, rows=whole.rows.index_fill(1, torch.tensor(4), -1))
+    feat = torch.randn(whole.inputs, 4, requires_grad=True)
+    outputs = [
+        ops.sparse_conv(feat, masked, weight),
+        ops.sparse_conv(feat, whole, weight.index_fill(0, torch.tensor(4), 0)),
+    ]
+    slopes = [torch.autograd.grad(out.square().sum(), feat) for out in outputs]
+    torch.testing.assert_close(*slopes, atol=1e-2, rtol=1e-4)
 
 
 def test_kernel_of_a_convolution_agrees_with_the_reference(device):

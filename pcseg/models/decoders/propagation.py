@@ -89,7 +89,7 @@ class PropagationDecoder(nn.Module):
 
     def _step(self, step: MLP, feat: Tensor, coarse: PointBatch, fine: PointBatch) -> Tensor:
         """From `feat` at the coarse points to the features of the fine ones."""
-        first, *others = step.layers
+        first = step.layers[0]
         weight, channels = first.linear.weight, feat.shape[1]
         skip, skip_weight = fine.feat, weight[:, channels:]
         if step is self.steps[-1]:
@@ -98,9 +98,7 @@ class PropagationDecoder(nn.Module):
             scale, shift = first.scale_and_shift()
             x = self._carried(feat, weight[:, :channels] * scale[:, None], coarse, fine)
             x = ops.linear_add(skip, skip_weight * scale[:, None], shift, x, relu=True)
-            for layer in others:
-                x = layer(x)
-            return x
+            return step.after_first_layer(x)
         x = self._carried(feat, weight[:, :channels], coarse, fine)
         if skip.shape[1]:
             x = x.add_(ops.linear(skip, skip_weight))
@@ -112,7 +110,7 @@ class PropagationDecoder(nn.Module):
         """A linear layer commutes with interpolation, so it runs on the fewer, coarse points."""
         x = ops.linear(feat, weight)
         if fine.pos is coarse.pos and type(self.interpolation) is ops.ThreeNN:
-            return x  # at no distance, each point has all the weight itself
+            return x  # each point is its own nearest, and would take all the weight
         return ops.interpolate(x, *self.interpolation(coarse, fine))
 
     def _last_skip(self, level: PointBatch, weight: Tensor) -> tuple[Tensor, Tensor]:

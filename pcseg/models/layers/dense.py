@@ -164,8 +164,13 @@ class MLP(nn.Module):
 
     def after_first_linear(self, x: Tensor) -> Tensor:
         """The rest of the MLP, for a caller with a cheaper way to the first product."""
-        first, *others = self.layers
-        x = first.finish(x if first.linear.bias is None else x + first.linear.bias)
+        first = self.layers[0]
+        x = x if first.linear.bias is None else x + first.linear.bias
+        return self.after_first_layer(first.finish(x))
+
+    def after_first_layer(self, x: Tensor) -> Tensor:
+        """The rest of the MLP, for a caller that has applied the first norm and activation too."""
+        _, *others = self.layers
         for layer in others:
             x = layer(x)
         return x

@@ -27,7 +27,8 @@ class Branch(nn.Module):
 
     def join_linear(self, x: Tensor, weight: Tensor, trunk: Tensor) -> Tensor:
         """`join` of x (N, D) times the transpose of weight (C, D)."""
-        if batch_norm.needs_statistics(self.norm, x.shape[0]):
+        # Under autocast, `join` also widens the sum.
+        if batch_norm.needs_statistics(self.norm, x.shape[0]) or x.dtype != weight.dtype:
             return self.join(ops.linear(x, weight), trunk)
         scale, shift = batch_norm.scale_and_shift(self.norm)
         return ops.linear_add(x, weight * scale[:, None], shift, trunk)

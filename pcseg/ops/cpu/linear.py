@@ -31,7 +31,7 @@ from pcseg.ops.dispatch import register_kernel
 from pcseg.ops.reference import dense as reference
 
 RUN = 8 * BLOCK  # rows that meet one panel of the weights before the next
-CACHED_WEIGHTS = 1 << 13  # so few stay in the nearest cache, and one block meets all their panels
+CACHED_WEIGHTS = 1 << 13  # up to so many stay in the nearest cache, and need no runs
 TILE = 256  # rows of a transposed product
 # The rows, and the numbers in the input and output, below which laying out the weights costs more
 # than it saves. On Arm, torch's product may have matrix units that we cannot reach.
