@@ -49,11 +49,14 @@ _SCENE_AUGMENT = [
     'dict(type="RandomScale", low=0.85, high=1.15)',
     'dict(type="Jitter", sigma=0.05, clip=0.2)',
 ]
-_CROP_DATA = [
-    "# Set tile_points=None if you add a part that sees absolute positions, like SRN.",
-    'crop=dict(type="NearestPoints", num_points=5000, tile_points=200_000),',
-]
+_TILE_NOTE = "# Set tile_points=None if you add a part that sees absolute positions, like SRN."
+_CROP_DATA = [_TILE_NOTE, 'crop=dict(type="NearestPoints", num_points=5000, tile_points=200_000),']
 _VOXEL_DATA = [*_CROP_DATA, "shuffle=False,"]  # only a ball query needs shuffled points
+_SURVEY_DATA = [
+    _TILE_NOTE,
+    'crop=dict(type="NearestPoints", num_points=5000, tile_points=200_000, margin=16),',
+    "shuffle=False,",
+]
 _SHAPE_DATA = [
     'pipeline=[dict(type="UnitBall", radius=10), dict(type="SamplePoints", num_points=1024)],'
 ]
@@ -80,7 +83,7 @@ RECIPES = {
         ),
         "light_dela": Recipe(
             "dela_light_scene",
-            _VOXEL_DATA,
+            _SURVEY_DATA,
             _SCENE_AUGMENT,
             batch=8,
             lr=0.007,

@@ -2,7 +2,8 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from pcseg import io
 from pcseg.datasets.own_labels import Code, as_code, distinct_codes
 from pcseg.errors import PcsegError
 from pcseg.inference import manifest
+from pcseg.inference.ahead import made_ahead
 from pcseg.inference.input_file import InputFile
 from pcseg.inference.predictor import Labels
 from pcseg.io.attributes import SCALAR_PREFIX
@@ -95,7 +97,7 @@ class LabelledCopy:
                 for place, (code, name) in enumerate(self._classes)
             ]
 
-        def labelled() -> Iterator[PointCloud]:
+        def labelled() -> Generator[PointCloud, None, None]:
             taken, given, rows = manifest.RunningChecksums(), manifest.RunningChecksums(), slice(0)
             for chunk in self.input.chunks() if chunks is None else chunks:
                 rows = slice(rows.stop, rows.stop + len(chunk))
@@ -109,8 +111,8 @@ class LabelledCopy:
                 yield chunk
             entry.update(input=taken.result(), added=given.result())
 
-        with self._output.writing(entry) as staged:
-            io.write_chunks(staged, labelled())
+        with self._output.writing(entry) as staged, closing(made_ahead(labelled())) as parts:
+            io.write_chunks(staged, parts)
 
     def _kept(self, labels: Labels, chunk: PointCloud, rows: slice) -> Labels:
         """The labels, except that points whose existing code is among `keep` retain it."""

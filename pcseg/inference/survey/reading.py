@@ -1,9 +1,7 @@
 """The first pass over a file: bin its points on disk, and note all that a survey needs to know."""
 
 import contextlib
-import functools
-import operator
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +9,7 @@ import numpy as np
 
 from pcseg.errors import PcsegError
 from pcseg.inference import progress
+from pcseg.inference.ahead import made_ahead
 from pcseg.inference.input_file import InputFile
 from pcseg.inference.predictor import Units
 from pcseg.inference.run import Run
@@ -74,48 +73,78 @@ def read_scan(run: Run, scan: Scan, bins: Path | None) -> Outline | None:
     Returns:
         None if it holds several separate clouds, which are no part of any survey.
     """
-    name, rng = str(scan.path), np.random.default_rng(0)
-    points, units, is_all_withheld = 0, None, True
-    corners, tallies = list[np.ndarray](), list[Tally]()
-    samples, weights = [np.empty((0, 3))], [np.empty(0)]
-    footprint = Footprint.empty(unit_of(run.preprocessor))
-    with write_bins(bins) if bins else contextlib.nullcontext() as writer:
-        for chunk in _chunks(run, scan):
+    reading = _Reading(run, scan)
+    with (
+        write_bins(bins) if bins else contextlib.nullcontext() as writer,
+        contextlib.closing(made_ahead(reading.parts())) as parts,
+    ):
+        for arrays, xy in parts:
+            if writer:
+                writer.add(arrays, xy)
+        return None if reading.has_blocks else reading.outline()
+
+
+class _Reading:
+    """A pass over a file, and what it has shown so far."""
+
+    def __init__(self, run: Run, scan: Scan) -> None:
+        self._run, self._scan, self._name = run, scan, str(scan.path)
+        self.has_blocks, self._is_all_withheld, self._points = False, True, 0
+        self._units: Units = None
+        self._tally: Tally | None = None
+        self._corners, self._rng = list[np.ndarray](), np.random.default_rng(0)
+        self._samples, self._weights = [np.empty((0, 3))], [np.empty(0)]
+        self._footprint = Footprint.empty(unit_of(run.preprocessor))
+
+    def parts(self) -> Generator[tuple[Arrays, np.ndarray], None, None]:
+        """The usable points, some at a time, and (N, 2) their places in the model's axes."""
+        for chunk in _chunks(self._run, self._scan):
             if source_of(chunk).blocks > 1:
-                return None
-            chunk, units = run.predictor.interpret(chunk, scan.path)
-            preprocessor = run.predictor.preprocessor_for(units)
-            is_all_withheld &= is_deleted(chunk)
-            for first, cloud, rows in _clean_parts(chunk, preprocessor, name):
-                tally = preprocessor.tally(cloud)
-                features.gather(cloud, preprocessor.stored_features, name)  # refuses bad ones
-                tallies = [functools.reduce(operator.add, [*tallies, tally])]
-                pos = mapped_pos(cloud.pos, preprocessor.to_model)
-                corners += bounds(pos)
-                footprint = footprint.extended(pos)
-                drawn = rng.choice(len(pos), min(len(pos), _SAMPLE), replace=False)
-                samples.append(pos[drawn])
-                weights.append(np.full(len(drawn), len(pos) / len(drawn)))
-                if not corners[2:]:
-                    refuse_degrees(cloud.pos, name)
-                if writer:
-                    fields = {n: cloud.fields[n] for n in preprocessor.source_fields(cloud)}
-                    writer.add({POS: cloud.pos, ROW: points + first + rows, **fields}, pos[:, :2])
-            points += len(chunk)
-            progress.report(points / scan.points)
-        if not (tallies or is_all_withheld):
-            raise PcsegError(f"{name} has no points with a finite position that are not withheld.")
-    return Outline(
-        points,
-        round(np.concatenate(weights).sum()),
-        np.array(bounds(np.array(corners))) if corners else np.empty((0, 3)),
-        np.concatenate(samples),
-        np.concatenate(weights),
-        footprint.filled(),
-        tallies[0] if tallies else None,
-        units,
-        scan.fingerprint(),
-    )
+                self.has_blocks = True
+                return
+            chunk, self._units = self._run.predictor.interpret(chunk, self._scan.path)
+            preprocessor = self._run.predictor.preprocessor_for(self._units)
+            self._is_all_withheld &= is_deleted(chunk)
+            for first, cloud, rows in _clean_parts(chunk, preprocessor, self._name):
+                pos = self._noted(cloud, preprocessor)
+                fields = {name: cloud.fields[name] for name in preprocessor.source_fields(cloud)}
+                yield {POS: cloud.pos, ROW: self._points + first + rows, **fields}, pos[:, :2]
+            self._points += len(chunk)
+            progress.report(self._points / self._scan.points)
+
+    def outline(self) -> Outline:
+        """Once all parts have been read."""
+        if self._tally is None and not self._is_all_withheld:
+            raise PcsegError(
+                f"{self._name} has no points with a finite position that are not withheld."
+            )
+        weights = np.concatenate(self._weights)
+        return Outline(
+            self._points,
+            round(weights.sum()),
+            np.array(bounds(np.array(self._corners))) if self._corners else np.empty((0, 3)),
+            np.concatenate(self._samples),
+            weights,
+            self._footprint.filled(),
+            self._tally,
+            self._units,
+            self._scan.fingerprint(),
+        )
+
+    def _noted(self, cloud: PointCloud, preprocessor: Preprocessor) -> np.ndarray:
+        """Take in some usable points, and give (N, 3) their positions in the model's axes."""
+        tally = preprocessor.tally(cloud)
+        features.gather(cloud, preprocessor.stored_features, self._name)  # refuses bad ones
+        if self._tally is None:
+            refuse_degrees(cloud.pos, self._name)
+        self._tally = tally if self._tally is None else self._tally + tally
+        pos = mapped_pos(cloud.pos, preprocessor.to_model)
+        self._corners += bounds(pos)
+        self._footprint = self._footprint.extended(pos)
+        drawn = self._rng.choice(len(pos), min(len(pos), _SAMPLE), replace=False)
+        self._samples.append(pos[drawn])
+        self._weights.append(np.full(len(drawn), len(pos) / len(drawn)))
+        return pos
 
 
 def _chunks(run: Run, scan: Scan) -> Iterator[PointCloud]:

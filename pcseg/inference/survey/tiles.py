@@ -206,7 +206,7 @@ def _scene_around(part: Part) -> Scene:
     cloud = as_cloud(arrays)
     (rows,) = is_inside(cloud.pos, area).nonzero()
     if size:
-        rows = rows[voxel_keys(cloud.pos, size)[rows].argsort()]
+        rows = rows[grouped(voxel_keys(cloud.pos, size)[rows])[0]]
     else:
         rows = rows[np.lexsort((arrays[ROW][rows], arrays[_FILE][rows]))]
     scene, _ = index_scene(cloud, part.placement, crop.cell, Inverse(rows))

@@ -105,12 +105,12 @@ def _scatter(
 
 @parallel
 def _covariances(part: int, parts: int, out: np.ndarray, pos: np.ndarray, rows: np.ndarray) -> None:
-    weight = 1 / rows.shape[1]
+    weight = np.float32(1 / rows.shape[1])
     for i in share(len(rows), part, parts):
-        first = rows[i, 0]
-        sx = sy = sz = xx = yy = zz = xy = xz = yz = 0.0
+        first = np.uint64(rows[i, 0])
+        sx = sy = sz = xx = yy = zz = xy = xz = yz = np.float32(0)
         for slot in range(rows.shape[1]):
-            row = rows[i, slot]
+            row = np.uint64(rows[i, slot])
             x, y = pos[row, 0] - pos[first, 0], pos[row, 1] - pos[first, 1]
             z = pos[row, 2] - pos[first, 2]
             sx, sy, sz = sx + x, sy + y, sz + z

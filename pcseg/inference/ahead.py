@@ -1,0 +1,21 @@
+"""Let two halves of the work on a file's chunks share the cores."""
+
+import contextvars
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def made_ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
+    """The items, none of which is None. A thread makes the next while the caller works on one."""
+    run = contextvars.copy_context().run  # so that it reports the caller's progress
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            coming = thread.submit(run, next, items, None)
+            while (item := coming.result()) is not None:
+                coming = thread.submit(run, next, items, None)
+                yield item
+        finally:
+            thread.submit(run, items.close)
