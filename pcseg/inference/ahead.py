@@ -10,12 +10,16 @@ Item = TypeVar("Item")
 
 def made_ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
     """The items, none of which is None. A thread makes the next while the caller works on one."""
-    run = contextvars.copy_context().run  # so that it reports the caller's progress
+    context = contextvars.copy_context()  # so that it reports the caller's progress
+
+    def make() -> Item | None:
+        return context.run(lambda: next(items, None))
+
     with ThreadPoolExecutor(1) as thread:
         try:
-            coming = thread.submit(run, next, items, None)
+            coming = thread.submit(make)
             while (item := coming.result()) is not None:
-                coming = thread.submit(run, next, items, None)
+                coming = thread.submit(make)
                 yield item
         finally:
-            thread.submit(run, items.close)
+            thread.submit(lambda: context.run(items.close))
