@@ -89,11 +89,16 @@ class ThreeNN:
         """
         rows, found = knn(coarse.pos, coarse.offsets, fine.pos, fine.offsets, self.k)
         # With the points last: on a CPU, torch is several times slower on short rows.
-        near = coarse.pos.T.contiguous().index_select(1, rows.T.flatten()).view(3, self.k, -1)
-        squared = (near - fine.pos.T.contiguous()[:, None]).square().sum(0)
+        near = _turned(coarse.pos).index_select(1, _turned(rows).flatten()).view(3, self.k, -1)
+        squared = (near - _turned(fine.pos)[:, None]).square().sum(0)
         is_member = torch.arange(self.k, device=rows.device)[:, None] < found
         weight = is_member / (squared ** (self.power / 2)).clamp_min(1e-10)
-        return rows, (weight / weight.sum(0)).T.contiguous()
+        return rows, torch.stack((weight / weight.sum(0)).unbind(), 1)
+
+
+def _turned(x: Tensor) -> Tensor:
+    """(N, C) as (C, N). After `.T.contiguous()`, an exported graph would refuse N = 1."""
+    return torch.stack(x.unbind(1))
 
 
 def _check(feat: Tensor, rows: Tensor) -> None:

@@ -72,6 +72,7 @@ def examples(
         matrix = ops.tap_matrix(*search, taps, "gaussian", radius / 6)
         voxels = ops.voxelise(pos, offsets, radius / 4)
         near = ops.submanifold_map(voxels)
+        down = ops.down_map(voxels, ops.voxelise(voxels.cells, voxels.offsets, 2))
     groups = ops.Groups(pos, centres, centre_offsets, rows, found)
     feat, coarse = noise(len(pos), width), noise(len(centres), width)
     weight, bias, shares = noise(width, width) / width**0.5, noise(width), noise(len(pos), 3)
@@ -164,7 +165,10 @@ def examples(
         "group_moments": Example(lambda: ops.group_moments(groups)),
         "group_mlp": Example(group_mlp, feat, noise(width, 3), bias, weight),
         "sparse_conv": Example(
-            lambda feat, weight: ops.sparse_conv(feat, near, weight),
+            lambda feat, weight: [
+                ops.sparse_conv(feat, near, weight),
+                ops.sparse_conv(feat, down, weight[:8]),
+            ],
             *(noise(len(voxels.cells), width), noise(27, width, width)),
         ),
     }
