@@ -35,7 +35,7 @@ def init_config(
         columns: A name for each column of files that name none.
         features: The inputs beside the positions. By default, all that a sensor has measured.
         merge: For a name, the codes that form that one class. It is written as the first of them.
-        model: By default 'dela', 'light_dela' for scans with several returns a pulse, or
+        model: By default 'dela', 'light_dela' for well-labelled airborne scans, or
             'pointnet2' for classes. The error for an unknown name lists the others.
         first_code: The code of the first name in a list of classes. By default, as the codes fit.
 

@@ -83,7 +83,8 @@ class Plan:
         self._split()
         self._name_classes()
         self.signals, self.features, self.unused = choose_inputs(self.scans, features)
-        self.model = model or default_model(self.task, self.signals)
+        has_few_labels = self.task.is_scene and self._labelled < self._few_points
+        self.model = model or default_model(self.task, self.signals, has_few_labels)
         self.recipe = RECIPES[self.task.name][self.model]
         if self.task.is_scene:
             runs = [run for scan in self.role("train") for run in scan.divided(_MEASURED_BLOCKS)]
@@ -98,11 +99,18 @@ class Plan:
         """The length of the run."""
         if not self.task.is_scene:
             return shape_schedule(self.recipe, sum(s.cloud_count for s in self.role("train")))
-        counts = self.counts["train"]
-        labelled = sum(counts["", code] for code, _ in self.classes[""])
         # Where labels are few, so are those in each crop, and a run needs many steps all the same.
-        points = max(labelled, 0.2 * sum(scan.size for scan in self.role("train")))
-        return scene_schedule(self.recipe, self.sizes.kept * points)
+        return scene_schedule(self.recipe, self.sizes.kept * max(self._labelled, self._few_points))
+
+    @property
+    def _labelled(self) -> int:
+        """The points of the training scenes that have a class."""
+        return sum(self.counts["train"]["", code] for code, _ in self.classes[""])
+
+    @property
+    def _few_points(self) -> float:
+        """Below so many labelled points, the labels count as few."""
+        return 0.2 * sum(scan.size for scan in self.role("train"))
 
     @property
     def label_fields(self) -> list[str]:

@@ -121,9 +121,13 @@ RECIPES = {
 }
 
 
-def default_model(task: Task, signals: Sequence[str]) -> str:
-    """The first of the task's, but a quicker one for surveys, which run to billions of points."""
-    return "light_dela" if _is_airborne(task, signals) else next(iter(RECIPES[task.name]))
+def default_model(task: Task, signals: Sequence[str], has_few_labels: bool) -> str:
+    """The first of the task's, but a quicker one for surveys, which run to billions of points.
+
+    That one learns less from a few labelled patches.
+    """
+    is_light = _is_airborne(task, signals) and not has_few_labels
+    return "light_dela" if is_light else next(iter(RECIPES[task.name]))
 
 
 def scene_schedule(recipe: Recipe, voxels: float) -> Schedule:

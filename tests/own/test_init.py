@@ -286,18 +286,28 @@ def test_a_published_network_takes_what_its_config_feeds_it(root, task):
 
 
 @pytest.mark.parametrize(
-    ("has_returns", "model", "neighbours", "optimizer"),
-    [(True, None, 12, "MuonAdamW"), (False, None, 16, "AdamW"), (True, "dela", 16, "AdamW")],
+    ("has_returns", "label_step", "model", "is_light"),
+    [
+        (True, 1, None, True),
+        (False, 1, None, False),
+        (True, 9, None, False),
+        (True, 1, "dela", False),
+    ],
 )
-def test_airborne_scans_get_the_light_model(root, has_returns, model, neighbours, optimizer):
+def test_airborne_scans_with_many_labels_get_the_light_model(
+    root, has_returns, label_step, model, is_light
+):
     for seed in range(2):
         table = yard(seed)
+        table[np.arange(len(table)) % label_step > 0, 6] = 0
         count = np.random.default_rng(seed).integers(1, 4, len(table), np.uint8)
         returns = dict(return_number=count // 2 + 1, number_of_returns=count) if has_returns else {}
         save(root / f"{seed}.las", cloud_of(table, "classification", **returns))
-    setup = Setup(root, model=model)
+    setup = Setup(root, model=model, ignore=[0])
     network, dataset = init_model(setup.config).train(), setup.dataset()
-    assert network.levels(dataset[0])[1].neighbours.shape[1] == neighbours
-    assert setup.config["optim_wrapper"]["optimizer"]["type"] == optimizer
+    assert network.levels(dataset[0])[1].neighbours.shape[1] == (12 if is_light else 16)
+    assert setup.config["optim_wrapper"]["optimizer"]["type"] == (
+        "MuonAdamW" if is_light else "AdamW"
+    )
     network(PointBatch.cat([dataset[0], dataset[1]]), mode="loss")["loss"].backward()
     assert all(weight.grad.isfinite().all() for weight in network.parameters())
