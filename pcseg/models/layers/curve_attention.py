@@ -21,31 +21,34 @@ class Runs(NamedTuple):
     """The M voxels of a level, cut into runs along a curve.
 
     Attributes:
-        rows: The voxels of all whole runs, and then those of each cloud's last, short run. That is
-            filled up with the voxels before it, as far as the cloud has any.
-        shapes: For the whole runs and then for each short one: how many runs there are, their
-            length, and how many voxels at the end of each get an output.
+        rows: Those of a matrix (3 M, C) with each voxel's query, key and value in turn. First come
+            the queries, the keys and the values of all whole runs, and then those of each cloud's
+            last, short run. Its keys and values are filled up with the voxels before it, as far as
+            the cloud has any.
+        shapes: For each of those parts, how many runs it has, and their length.
         places: (M,) where each voxel's output comes among those of all runs.
     """
 
     rows: Tensor
-    shapes: list[tuple[int, int, int]]
+    shapes: list[tuple[int, int]]
     places: Tensor
 
     @classmethod
     def cut(cls, order: Tensor, offsets: Tensor, length: int) -> "Runs":
         """Cut each cloud of `order` (M,), packed by `offsets` (B + 1,), into runs of `length`."""
-        whole, short, last, shapes = [], [], [], []
+        whole, asked, seen = [], [], []
         for first, stop in itertools.pairwise(offsets.tolist()):
             rest = (stop - first) % length
             whole.append(order[first : stop - rest])
             if rest:
-                short.append(order[max(first, stop - length) : stop])
-                last.append(order[stop - rest : stop])
-                shapes.append((1, len(short[-1]), rest))
-        if count := sum(map(len, whole)) // length:
-            shapes.insert(0, (count, length, length))
-        return cls(torch.cat(whole + short), shapes, inverse_order(torch.cat(whole + last)))
+                asked.append(order[None, stop - rest : stop])
+                seen.append(order[None, max(first, stop - length) : stop])
+        if len(runs := torch.cat(whole).view(-1, length)):
+            asked, seen = [runs, *asked], [runs, *seen]
+        pairs = zip(asked, seen, strict=True)
+        parts = [rows for q, k in pairs for rows in (3 * q, 3 * k + 1, 3 * k + 2)]
+        shapes = [(part.shape[0], part.shape[1]) for part in parts]
+        return cls(_in_a_row(parts), shapes, inverse_order(_in_a_row(asked)))
 
 
 class CurveGrid(Grid):
@@ -86,10 +89,19 @@ class RunAttention(nn.Module):
 
     def forward(self, x: Tensor, runs: Runs) -> Tensor:
         """(M, C) to (M, C)."""
-        qkv = take_rows(self.qkv(x), runs.rows)
-        pieces, outputs = qkv.split([count * length for count, length, _ in runs.shapes]), []
-        for piece, (count, length, asked) in zip(pieces, runs.shapes, strict=True):
-            q, k, v = piece.view(count, length, 3, -1, self.head_channels).transpose(1, 3).unbind(2)
-            heads = functional.scaled_dot_product_attention(q[:, :, length - asked :], k, v)
-            outputs.append(heads.transpose(1, 2).reshape(count * asked, -1))
+        # With one gather and one split, the backward pass copies each gradient only once.
+        qkv = take_rows(self.qkv(x).reshape(-1, x.shape[1]), runs.rows)
+        pieces = qkv.split([count * length for count, length in runs.shapes])
+        parts = [
+            piece.view(*shape, -1, self.head_channels).transpose(1, 2)
+            for piece, shape in zip(pieces, runs.shapes, strict=True)
+        ]
+        outputs = [
+            functional.scaled_dot_product_attention(q, k, v).transpose(1, 2).reshape(-1, x.shape[1])
+            for q, k, v in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+        ]
         return self.out(take_rows(torch.cat(outputs), runs.places))
+
+
+def _in_a_row(parts: list[Tensor]) -> Tensor:
+    return torch.cat([part.flatten() for part in parts])

@@ -67,9 +67,9 @@ class _SparseConv(torch.autograd.Function):
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         (feat, weight), by_feat, by_weight = ctx.saved_tensors, None, None
         if ctx.needs_input_grad[0]:
-            pairs = ctx.pairs if ctx.map.is_symmetric else ctx.map.derived(_reversed_pairs)
-            panels = to_panels(weight.flip(0) if ctx.map.is_symmetric else weight, transposed=True)
-            by_feat = _product(grad, pairs, panels, len(feat))[:, : feat.shape[1]]
+            is_mirrored, panels = ctx.map.is_symmetric, to_panels(weight, transposed=True)
+            pairs = ctx.pairs if is_mirrored else ctx.map.derived(_reversed_pairs)
+            by_feat = _product(grad, pairs, panels, len(feat), is_mirrored)[:, : feat.shape[1]]
         if ctx.needs_input_grad[1]:
             by_weight = _weight_gradient(feat, grad, ctx.pairs)[:, : feat.shape[1], : grad.shape[1]]
         return by_feat, by_weight, None
@@ -94,12 +94,15 @@ def _listed(rows: np.ndarray) -> _Pairs:
     return pairs
 
 
-def _product(feat: Tensor, pairs: _Pairs, panels: np.ndarray, outputs: int) -> Tensor:
+def _product(
+    feat: Tensor, pairs: _Pairs, panels: np.ndarray, outputs: int, is_mirrored: bool = False
+) -> Tensor:
+    """The convolution. If `is_mirrored`, each tap takes the weights of the opposite one."""
     runs, width = len(pairs.counts), panels.shape[1]
     out, parts = empty(outputs, width * LANES), threads(runs * width)
     # A coarse level has few runs, so there the parts share the panels.
-    shares, _ = grid_of(parts, max(runs / 8, parts / width))
-    _convolve(parts, shares, out, array(feat), pairs, panels)
+    shares, _ = grid_of(parts, max(runs / 6, parts / width))
+    _convolve(parts, shares, out, array(feat), pairs, panels, is_mirrored)
     return torch.from_numpy(out)
 
 
@@ -173,18 +176,20 @@ def _convolve(
     feat: np.ndarray,
     pairs: _Pairs,
     weight: np.ndarray,
+    is_mirrored: bool,
 ) -> None:
     panels = share(weight.shape[1], part // shares, parts // shares)
-    for run in share(len(pairs.counts), part % shares, shares):
+    # Parts take the runs in turn, since some stretches of a scene have far more pairs than others.
+    for run in range(part % shares, len(pairs.counts), shares):
         for row in range(run * RUN, min(run * RUN + RUN, len(out))):
             for panel in panels:
                 store(out, (row, panel * LANES), 0)
         for tap in range(len(weight)):
-            sources = pairs.sources[run, tap]
+            sources, own = pairs.sources[run, tap], len(weight) - 1 - tap if is_mirrored else tap
             targets = pairs.targets[run, tap, : pairs.counts[run, tap]]
             for first in range(panels.start, panels.stop, PANELS):
                 some = range(first, min(first + PANELS, panels.stop))
-                _add_products(out, feat, sources, targets, weight[tap], some)
+                _add_products(out, feat, sources, targets, weight[own], some)
 
 
 @parallel
@@ -199,7 +204,7 @@ def _sum_outer_products(
     grad_tiles: np.ndarray,
 ) -> None:
     tile, grad_tile, (cut, copy) = feat_tiles[part], grad_tiles[part], divmod(part, len(sums))
-    for run in share(len(pairs.counts), copy, len(sums)):
+    for run in range(copy, len(pairs.counts), len(sums)):
         for tap in range(cut, sums.shape[1], parts // len(sums)):
             for first in range(0, pairs.counts[run, tap], TILE):
                 count = min(TILE, pairs.counts[run, tap] - first)

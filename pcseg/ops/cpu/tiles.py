@@ -58,9 +58,12 @@ def _pack(part: int, parts: int, out: np.ndarray, matrices: np.ndarray, transpos
         for row in range(down if lanes == LANES else 0, len(target)):
             store(target, (row, 0), 0)
         if transposed:
-            for row in range(down):
+            # In squares, or rows that lie a power of two apart would evict each other.
+            for start in range(0, down, LANES):
                 for lane in range(lanes):
-                    target[row, lane] = source[np.uint64(first + lane), row]
+                    line = source[np.uint64(first + lane)]
+                    for row in range(start, min(start + LANES, down)):
+                        target[np.uint64(row), lane] = line[np.uint64(row)]
         else:
             for row in range(down):
                 for lane in range(lanes):
