@@ -90,16 +90,17 @@ class PropagationDecoder(nn.Module):
     def _step(self, step: MLP, feat: Tensor, coarse: PointBatch, fine: PointBatch) -> Tensor:
         """From `feat` at the coarse points to the features of the fine ones."""
         first = step.layers[0]
-        weight, channels = first.linear.weight, feat.shape[1]
-        skip, skip_weight = fine.feat, weight[:, channels:]
+        skip, weight = fine.feat, first.linear.weight
         if step is self.steps[-1]:
-            skip, skip_weight = self._last_skip(fine, skip_weight)
+            skip, weight = self._last_skip(fine, weight)
+        shift = None
         if first.is_fusable and not first.needs_moments(skip.shape[0]):
             scale, shift = first.scale_and_shift()
-            x = self._carried(feat, weight[:, :channels] * scale[:, None], coarse, fine)
-            x = ops.linear_add(skip, skip_weight * scale[:, None], shift, x, relu=True)
-            return step.after_first_layer(x)
-        x = self._carried(feat, weight[:, :channels], coarse, fine)
+            weight = weight * scale[:, None]  # `folded` would leave out the category's columns
+        x = self._carried(feat, weight[:, : feat.shape[1]], coarse, fine)
+        skip_weight = weight[:, feat.shape[1] :]
+        if shift is not None:
+            return step.after_first_layer(ops.linear_add(skip, skip_weight, shift, x, relu=True))
         if skip.shape[1]:
             x = x.add_(ops.linear(skip, skip_weight))
         return step.after_first_linear(x)
@@ -114,7 +115,7 @@ class PropagationDecoder(nn.Module):
         return ops.interpolate(x, *self.interpolation(coarse, fine))
 
     def _last_skip(self, level: PointBatch, weight: Tensor) -> tuple[Tensor, Tensor]:
-        """[position, features, category] as far as they are used, and the weight for them."""
+        """[position, features, category] as far as they are used, and `weight` with the last."""
         parts = [level.pos, level.feat] if self.use_xyz else [level.feat]
         if self.category is not None:
             assert level.category is not None, "the model checks it"
