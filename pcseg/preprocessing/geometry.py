@@ -60,7 +60,7 @@ def mapped(cloud: PointCloud, matrix: np.ndarray) -> PointCloud:
     """The cloud under a linear map. Its normals and heights follow."""
     fields = dict(cloud.fields)
     if "normal" in fields:
-        normal = fields["normal"] @ np.linalg.inv(matrix).astype(np.float32)
+        normal = mapped_pos(fields["normal"], np.linalg.inv(matrix).T.astype(np.float32))
         length = np.sqrt(np.einsum("ij,ij->i", normal, normal))
         fields["normal"] = normal / np.where(length > 0, length, 1)[:, None]
     if "heights" in fields:
@@ -69,11 +69,14 @@ def mapped(cloud: PointCloud, matrix: np.ndarray) -> PointCloud:
 
 
 def mapped_pos(pos: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """(N, 3) positions under a linear map."""
-    # A product wakes BLAS's threads, which then spin on the cores that a model needs.
+    """(N, 3) vectors under a linear map."""
+    # A matrix product would wake BLAS's threads, which then spin on the cores that a model needs.
     if np.array_equal(matrix, matrix[0, 0] * np.eye(3)):
         return pos * matrix[0, 0]
-    return pos @ matrix.T
+    result = np.zeros(pos.shape, np.result_type(pos, matrix))
+    for new, old in zip(*matrix.nonzero(), strict=True):
+        result[:, new] += matrix[new, old] * pos[:, old]
+    return result
 
 
 def bounds(pos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
