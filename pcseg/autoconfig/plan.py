@@ -88,7 +88,7 @@ class Plan:
         self.recipe = RECIPES[self.task.name][self.model]
         if self.task.is_scene:
             runs = [run for scan in self.role("train") for run in scan.divided(_MEASURED_BLOCKS)]
-            self.sizes = choose_sizes(runs, self.columns, self.up_axis)
+            self.sizes = choose_sizes(runs, self.columns, self.up_axis, self.recipe.coarseness)
 
     def role(self, role: str) -> list[Scan]:
         """The scans of a split."""

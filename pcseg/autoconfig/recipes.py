@@ -18,6 +18,7 @@ class Recipe(NamedTuple):
         lr: The peak learning rate.
         features: Those that are made from the positions.
         schedule: Its config in `configs/_base_/schedules/`.
+        coarseness: A factor on the voxel that suits the scenes.
     """
 
     base: str
@@ -27,6 +28,7 @@ class Recipe(NamedTuple):
     lr: float
     features: Sequence[str] = ()
     schedule: str = "one_cycle"
+    coarseness: float = 1
 
 
 class Schedule(NamedTuple):
@@ -49,14 +51,17 @@ _SCENE_AUGMENT = [
     'dict(type="RandomScale", low=0.85, high=1.15)',
     'dict(type="Jitter", sigma=0.05, clip=0.2)',
 ]
-_TILE_NOTE = "# Set tile_points=None if you add a part that sees absolute positions, like SRN."
-_CROP_DATA = [_TILE_NOTE, 'crop=dict(type="NearestPoints", num_points=5000, tile_points=200_000),']
-_VOXEL_DATA = [*_CROP_DATA, "shuffle=False,"]  # only a ball query needs shuffled points
-_SURVEY_DATA = [
-    _TILE_NOTE,
-    'crop=dict(type="NearestPoints", num_points=5000, tile_points=200_000, margin=16),',
-    "shuffle=False,",
-]
+
+
+def _crop_data(*options: str) -> list[str]:
+    listed = ", ".join(['type="NearestPoints"', "num_points=5000", "tile_points=200_000", *options])
+    note = "# Set tile_points=None if you add a part that sees absolute positions, like SRN."
+    return [note, f"crop=dict({listed}),"]
+
+
+_UNSHUFFLED = "shuffle=False,"  # only a ball query needs shuffled points
+_CROP_DATA = _crop_data()
+_VOXEL_DATA, _SURVEY_DATA = [*_CROP_DATA, _UNSHUFFLED], [*_crop_data("margin=16"), _UNSHUFFLED]
 _SHAPE_DATA = [
     'pipeline=[dict(type="UnitBall", radius=10), dict(type="SamplePoints", num_points=1024)],'
 ]
@@ -89,6 +94,7 @@ RECIPES = {
             lr=0.007,
             features=["heights"],
             schedule="one_cycle_muon",
+            coarseness=1.2,
         ),
         "pointnet2": Recipe(
             "pn2_light_scene",

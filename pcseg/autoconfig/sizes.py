@@ -23,8 +23,8 @@ class Sizes(NamedTuple):
 
     Attributes:
         spacing, height: The medians of the scenes' `Measures`.
-        voxel: The median of what these two allow in each scene.
-        kept: The share of the points that the voxels keep.
+        voxel: The median of what these two allow in each scene, times the recipe's coarseness.
+        kept: The share of the points that the voxels keep, without that factor.
         heights: The lowest and the highest scene's height.
     """
 
@@ -61,8 +61,10 @@ def guess_up_axis(scans: Sequence[Scan]) -> str:
     return "y" if y < 1.25 * min(x, z) and errors[1] < 0.8 * errors[::2].min() else "z"
 
 
-def choose_sizes(scans: Sequence[Scan], columns: Sequence[str], up_axis: str) -> Sizes:
-    """Measure some of the scans."""
+def choose_sizes(
+    scans: Sequence[Scan], columns: Sequence[str], up_axis: str, coarseness: float
+) -> Sizes:
+    """Measure some of the scans. `coarseness` is a factor on the voxel."""
     some, up = scans[:: -(-len(scans) // _MOST_FILES)], "xyz".index(up_axis)
     for scan in some:
         refuse_degrees(scan.sample.pos, str(scan.path))
@@ -76,7 +78,9 @@ def choose_sizes(scans: Sequence[Scan], columns: Sequence[str], up_axis: str) ->
     spacing, height, voxel, kept = np.median(rows, axis=0)
     heights = [row.height for row in rows]
     span = _rounded(min(heights)), _rounded(max(heights))
-    return Sizes(_rounded(spacing), _rounded(height), _rounded(voxel), _rounded(kept), span)
+    return Sizes(
+        _rounded(spacing), _rounded(height), _rounded(coarseness * voxel), _rounded(kept), span
+    )
 
 
 def _of_whole(pos: np.ndarray, up: int) -> _Row:
