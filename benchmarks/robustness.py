@@ -108,6 +108,16 @@ def eighth(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
     return some(cloud, rng, len(cloud) // 8)
 
 
+def on_terrain(lift: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Callable:
+    """Raise each point by a function of its x and y from the middle. Walls stay upright."""
+
+    def make(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+        x, y, _ = (cloud.pos - cloud.pos.mean(0)).T
+        return changed(cloud, cloud.pos + lift(x, y)[:, None] * (0, 0, 1))
+
+    return make
+
+
 def in_feet(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
     return changed(cloud, cloud.pos / FOOT)
 
@@ -120,6 +130,9 @@ CHANGES = {
         "An eighth of the density": Change(eighth, 5),
         "Intensity on another scale": Change(other_intensity, 2),
         "No intensity": Change(without("intensity"), 5),
+        "On a slope of 25%": Change(on_terrain(lambda x, y: 0.2 * x + 0.15 * y), 3),
+        "On a ridge with flanks of 40%": Change(on_terrain(lambda x, y: -0.4 * np.hypot(x, 5)), 5),
+        "On a slope of 60%": Change(on_terrain(lambda x, y: 0.36 * x - 0.48 * y), 10),
     },
     "room": {
         "2% reflections under the floor": Change(reflections, 3),

@@ -23,7 +23,7 @@ from pcseg.io.atomic import atomic_path
 from pcseg.io.records import slices
 from pcseg.io.staging import own_folder
 
-VERSION = 6  # raise it whenever the same files would be cached differently
+VERSION = 7  # raise it whenever the same files would be cached differently
 DAY = 24 * 3600
 _ALWAYS_CHECKED = 2**28  # bytes, whose checksum takes about a tenth of a second
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pcseg.preprocessing.geometry import ROW, distinct, grid_cells, grid_keys
+from pcseg.preprocessing.openings import openings
 
 _COLUMN = 4  # the side of a column, unless the scene is too sparse for it
 _SIDES = _COLUMN * 2 ** np.arange(5)
-_WINDOWS = (7, 19, 41, 81, 161)  # in columns
-_SLOPE = 0.1  # what a wider window removes is an object if it is higher than a hill of this slope
+_WINDOWS = (7, 11, 15, 19, 25, 31, 39, 49, 61, 77, 97, 125, 161)  # in columns
+_STEEPEST = 1.5  # the gradient of terrain. What is steeper is a wall.
+_LOWEST_WALL = 0.04  # of an object, as a share of its width
 _FINE = np.array([0.25, 0.5, 2], np.float32)  # each channel is about linear up to here
-_SHEET = 1024  # columns to the side of a raster
 _SUPPORT = 0.1  # of the fullest cell nearby: a cell with fewer points is taken for noise
 _FULLEST = 1024  # points in a voxel, as far as a census counts them
 _AROUND = np.array([x * ROW + y for x in (-1, 0, 1) for y in (-1, 0, 1)])
@@ -73,10 +74,7 @@ class Surface(NamedTuple):
 def surface_below(pos: np.ndarray, counts: np.ndarray, columns: Columns) -> Surface:
     """The surface under (N, 3) voxels, none below 0, which hold (N,) points of their file."""
     keys, column_of, _ = distinct(grid_keys(*(pos[:, :2] / columns.side).T))
-    wanted = _AROUND[:, None] + keys
-    places = keys.searchsorted(wanted)
-    # (M, 9) the places of the 3 x 3 columns about each, or M for an empty one
-    around = np.where(np.r_[keys, -1][places] == wanted, places, len(keys)).T
+    around = _places(keys, _AROUND[:, None] + keys).T  # (M, 9)
     own = _lowest_supported(around, column_of, pos[:, 2], counts, columns)
     # The median fills the pits that clumps of noise leave.
     lowest = np.sort(np.r_[own, np.inf][around], axis=1)[:, len(_AROUND) // 2]
@@ -90,7 +88,8 @@ def heights(pos: np.ndarray, surface: Surface, columns: Columns) -> np.ndarray:
 
     The second is a morphological opening: it follows slopes, but lacks what is narrower than 28
     voxels, such as a car. The ground comes from ever wider openings, up to 644 voxels, as in the
-    filter of Zhang et al. 2003. So a roof has the same heights however wide it is.
+    filter of Zhang et al. 2003. So a roof has the same heights however wide it is. Within a column,
+    all three slope as the surface does.
 
     Args:
         pos: (N, 3) one point per voxel, none below 0.
@@ -102,12 +101,19 @@ def heights(pos: np.ndarray, surface: Surface, columns: Columns) -> np.ndarray:
     """
     keys, key_of, _ = distinct(grid_keys(*(pos[:, :2] / columns.side).T))
     places = surface.keys.searchsorted(keys)
-    opened = np.minimum(surface.z[places], _openings(surface, places))
-    ground = opened[0]
-    for window, narrower, wider in zip(_WINDOWS[1:], opened, opened[1:], strict=False):
-        ground = np.where(narrower - wider > _SLOPE * window * _COLUMN / 2, wider, ground)
-    below = np.stack([surface.z[places], opened[0], ground], 1)
-    return (pos[:, 2:] - below.take(key_of, 0)).astype(np.float32)
+    steepest = _STEEPEST * columns.side
+    rises = np.stack([_rise(surface, places, step) for step in (ROW, 1)]).clip(-steepest, steepest)
+    below, is_used = np.tile(surface.z[places, None], WIDTH), ~surface.is_isolated
+    is_opened = is_used[places]
+    opened = openings(surface.keys[is_used], surface.z[is_used], keys[is_opened], _WINDOWS)
+    ground = _ground(opened, abs(rises).sum(0)[is_opened], steepest)
+    below[is_opened, 1], below[is_opened, 2] = opened[0], ground
+    z = pos[:, 2]
+    for x, rise in zip(pos.T[:2], rises, strict=True):
+        place = x / columns.side
+        lowest = 0.5 - 0.4 * np.sign(rise)  # a column's lowest point lies near its lower edge
+        z = z - rise.take(key_of) * (place - np.floor(place) - lowest.take(key_of))
+    return (z[:, None] - below.take(key_of, 0)).astype(np.float32)
 
 
 def squashed(height: np.ndarray) -> np.ndarray:
@@ -129,40 +135,40 @@ def _lowest_supported(
     return np.where(np.isfinite(lowest), lowest, -_minimum_by(column_of, -z, len(around)))
 
 
-def _openings(surface: Surface, places: np.ndarray) -> np.ndarray:
-    """(windows, M) the highest of the minima in the windows that hold each of M columns."""
-    opened = np.full((len(_WINDOWS), len(places)), np.inf)
-    (asked,) = (~surface.is_isolated[places]).nonzero()
-    x, y = np.divmod(surface.keys[places[asked]], ROW)
-    sheets = grid_keys(x // _SHEET, y // _SHEET)
-    for sheet in np.unique(sheets):
-        own = sheets == sheet
-        low, high = np.array([x[own].min(), y[own].min()]), np.array([x[own].max(), y[own].max()])
-        raster, corner = _raster(surface, low - GROUND_REACH, high + GROUND_REACH)
-        for result, window in zip(opened, _WINDOWS, strict=True):
-            start, stop = np.maximum(low - window, corner), high + window
-            near = raster[tuple(map(slice, start - corner, stop - corner))]
-            result[asked[own]] = _opening(near, window)[x[own] - start[0], y[own] - start[1]]
-    return opened
+def _ground(opened: np.ndarray, rise: np.ndarray, steepest: float) -> np.ndarray:
+    """(M,) the widest of each column's openings that has just fallen off an object, or the first.
+
+    A widening window sinks on a hill too, but about as fast as before or after, or as the column
+    itself slopes. At a wall it drops at once.
+
+    Args:
+        opened: (windows, M).
+        rise: (M,) of the surface across each column, from corner to corner.
+        steepest: The most that terrain rises across one.
+    """
+    windows = np.array(_WINDOWS)[:, None]
+    drop, run = opened[:-1] - opened[1:], np.diff(windows, axis=0) / 2
+    rate = np.pad(drop / run, [(1, 1), (0, 0)])
+    steady = np.maximum(np.maximum(rate[:-2], rate[2:]), rise).clip(max=steepest)
+    is_off_object = drop - steady * run > _LOWEST_WALL * _COLUMN * windows[1:]
+    return np.where(is_off_object, opened[1:], opened[0]).min(0)
 
 
-def _raster(surface: Surface, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The z of a box's columns, infinite where one is empty or isolated, and the first column."""
-    strip = slice(*surface.keys.searchsorted([low[0] * ROW, (high[0] + 1) * ROW]))
-    x, y = np.divmod(surface.keys[strip], ROW)
-    is_used = (y >= low[1]) & (y <= high[1]) & ~surface.is_isolated[strip]
-    x, y = x[is_used], y[is_used]
-    raster = np.full((np.ptp(x) + 1, np.ptp(y) + 1), np.inf)
-    raster[x - x.min(), y - y.min()] = surface.z[strip][is_used]
-    return raster, np.array([x.min(), y.min()])
+def _rise(surface: Surface, places: np.ndarray, step: int) -> np.ndarray:
+    """(M,) how far the surface rises across these columns, towards the keys a `step` higher.
+
+    It is the lesser of the rises on both sides, so that neither a wall nor an edge makes a slope.
+    """
+    z, keys = np.r_[surface.z, np.nan], surface.keys[places]
+    behind = z[places] - z[_places(surface.keys, keys - step)]
+    ahead = z[_places(surface.keys, keys + step)] - z[places]
+    return np.nan_to_num(np.clip(0, np.minimum(behind, ahead), np.maximum(behind, ahead)))
 
 
-def _opening(raster: np.ndarray, window: int) -> np.ndarray:
-    from scipy import ndimage
-
-    eroded = ndimage.minimum_filter(raster, window, mode="nearest")
-    eroded[np.isinf(raster)] = -np.inf  # else a window could rest on a roof at the edge
-    return ndimage.maximum_filter(eroded, window, mode="nearest")
+def _places(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each wanted key among (M,) rising ones, or M if it is none of them."""
+    places = keys.searchsorted(wanted)
+    return np.where(np.r_[keys, -1][places] == wanted, places, len(keys))
 
 
 def _minimum_by(group_of: np.ndarray, values: np.ndarray, groups: int) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pcseg import PointCloud
-from pcseg.preprocessing import PartPreprocessor, ScenePreprocessor
+from pcseg.preprocessing import PartPreprocessor
 from pcseg.preprocessing.cleaning import is_stray
 from pcseg.preprocessing.measures import measure
 from tests.scenes import room, terrestrial_scan
@@ -37,51 +37,6 @@ def test_strays_leave_a_shape_as_it_was_and_take_the_nearest_label(strays):
 def test_a_thin_long_part_is_no_stray():
     cord = np.linspace([5, 5, 6], [5, 5, 9], 40)
     assert not is_stray(np.vstack([sphere(), cord])).any()
-
-
-def heights_of(pos):
-    """(N, 3) in voxels, from a scene whose voxels are 1."""
-    preprocessor = ScenePreprocessor(features=["heights"], voxel_size=1)
-    scene, inverse = preprocessor.index(PointCloud(pos), "a")
-    result = np.empty((len(pos), 3))
-    points, rows = inverse.follow(np.arange(len(scene.cloud)))
-    result[points] = scene.cloud.fields["heights"][rows]
-    return result
-
-
-@pytest.mark.parametrize("density", [2, 0.25])
-@pytest.mark.parametrize("noise", ["none", "deep", "sheet", "repeated"])
-def test_heights_count_from_the_ground_whatever_lies_under_it(noise, density):
-    rng = np.random.default_rng(0)
-    xy = rng.uniform(0, 200, (int(density * 200**2), 2))
-    is_roof = (abs(xy - 100) < 40).all(1)
-    pos, count = np.c_[xy, 30 * is_roof + rng.uniform(0, 0.3, len(xy))], len(xy) // 50
-    extra = {
-        "none": np.empty((0, 3)),
-        "deep": rng.uniform([0, 0, -90], [200, 200, -3], (count, 3)),
-        "sheet": rng.uniform([0, 0, -11], [200, 200, -10], (count, 3)),
-        "repeated": np.tile([100, 20, -50], (50_000, 1)),
-    }[noise]
-    heights = heights_of(np.vstack([pos, extra]))
-    assert np.isclose(heights[: len(pos), 2], pos[:, 2], atol=0.5).mean() > 0.99
-    assert np.allclose(heights[: len(pos)][(abs(xy - 100) < 8).all(1), 0], 0, atol=0.5)
-    assert (heights[len(pos) :, 2] > -2).sum() <= len(extra) / 20
-
-
-def test_heights_follow_a_slope_across_sheets():
-    xy = np.random.default_rng(0).uniform([3800, 0], [4400, 60], (60_000, 2))
-    roof = 20 * (abs(xy[:, 0] - 4096) < 20)
-    heights = heights_of(np.vstack([np.c_[xy, 0.1 * xy[:, 0] + roof], [0, 0, 0]]))[:-1]
-    assert np.allclose(heights[:, 2], roof, atol=5)
-    assert np.allclose(heights[(roof == 0) & (xy[:, 0] < 4350), 2], 0, atol=1)
-
-
-@pytest.mark.parametrize("width", [40, 100, 400])
-def test_the_middle_of_a_roof_has_the_same_heights_at_any_width(width):
-    xy = np.random.default_rng(0).uniform(-350, 350, (150_000, 2))
-    reach = abs(xy).max(1)
-    heights = heights_of(np.c_[xy, 40 * (reach < width / 2)])
-    assert np.allclose(heights[reach < 10], [0, 0, 40]) and not heights[reach > width / 2 + 8].any()
 
 
 ROOM = room(0).pos

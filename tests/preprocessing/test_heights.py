@@ -1,39 +1,83 @@
+"""Heights count from the true ground: over noise, under roofs and on hills."""
+
 import numpy as np
 import pytest
-from numpy.lib.stride_tricks import sliding_window_view
 
-from pcseg.preprocessing.geometry import grid_keys
-from pcseg.preprocessing.heights import Columns, Surface, heights
+from pcseg import PointCloud
+from pcseg.preprocessing import ScenePreprocessor
+
+TERRAINS = {
+    "slope": lambda x, y: 0.3 * x - 0.4 * y,
+    "ridge": lambda x, y: -0.4 * np.hypot(x, 20),
+    "valley": lambda x, y: 0.4 * np.hypot(y, 20),
+    "hills": lambda x, y: 40 * np.sin(x / 110) * np.cos(y / 130),
+}
 
 
-def over_windows(raster, window, reduce, outside):
-    for _ in "xy":
-        padded = np.pad(raster, [(window // 2,) * 2, (0, 0)], constant_values=outside)
-        raster = reduce(sliding_window_view(padded, window, 0), -1).T
-    return raster
+def heights_of(pos):
+    """(N, 3) in voxels, from a scene whose voxels are 1."""
+    preprocessor = ScenePreprocessor(features=["heights"], voxel_size=1)
+    scene, inverse = preprocessor.index(PointCloud(pos), "a")
+    result = np.empty((len(pos), 3))
+    points, rows = inverse.follow(np.arange(len(scene.cloud)))
+    result[points] = scene.cloud.fields["heights"][rows]
+    return result
 
 
-@pytest.mark.parametrize("corner", [(0, 0), (170, 200), (390, 10)])
-def test_a_patch_gets_the_openings_of_the_whole_surface(corner):
+@pytest.mark.parametrize("density", [2, 0.25])
+@pytest.mark.parametrize("noise", ["none", "deep", "sheet", "repeated"])
+def test_heights_count_from_the_ground_whatever_lies_under_it(noise, density):
     rng = np.random.default_rng(0)
-    z = sum(
-        np.kron(rng.uniform(0, side, (420 // side,) * 2), np.ones((side, side)))
-        for side in (3, 12, 30, 70, 140)
-    )
-    is_empty, is_isolated = rng.random((2, *z.shape)) < 0.05
-    raster, opened = np.where(is_empty | is_isolated, np.inf, z), []
-    for window in (7, 19, 41, 81, 161):
-        eroded = np.where(np.isinf(raster), -np.inf, over_windows(raster, window, np.min, np.inf))
-        opened.append(np.where(is_isolated, z, over_windows(eroded, window, np.max, -np.inf)))
-    ground = opened[0]
-    for window, narrower, wider in zip((19, 41, 81, 161), opened, opened[1:], strict=False):
-        ground = np.where(narrower - wider > 0.2 * window, wider, ground)
+    xy = rng.uniform(0, 200, (int(density * 200**2), 2))
+    is_roof = (abs(xy - 100) < 40).all(1)
+    pos, count = np.c_[xy, 30 * is_roof + rng.uniform(0, 0.3, len(xy))], len(xy) // 50
+    extra = {
+        "none": np.empty((0, 3)),
+        "deep": rng.uniform([0, 0, -90], [200, 200, -3], (count, 3)),
+        "sheet": rng.uniform([0, 0, -11], [200, 200, -10], (count, 3)),
+        "repeated": np.tile([100, 20, -50], (50_000, 1)),
+    }[noise]
+    heights = heights_of(np.vstack([pos, extra]))
+    assert np.isclose(heights[: len(pos), 2], pos[:, 2], atol=0.5).mean() > 0.99
+    assert np.allclose(heights[: len(pos)][(abs(xy - 100) < 8).all(1), 0], 0, atol=0.5)
+    assert (heights[len(pos) :, 2] > -2).sum() <= len(extra) / 20
 
-    x, y = (~is_empty).nonzero()
-    shift = 840  # so that the second patch lies on four sheets
-    surface = Surface(grid_keys(x + shift, y + shift - 30), z[x, y], is_isolated[x, y])
-    is_asked = (abs(x - corner[0] - 15) < 15) & (abs(y - corner[1] - 25) < 25)
-    x, y = x[is_asked], y[is_asked]
-    pos = np.c_[4 * (x + shift) + 1, 4 * (y + shift - 30) + 1, np.full(len(x), 300.0)]
-    expected = 300 - np.stack([z, opened[0], ground], -1)[x, y]
-    np.testing.assert_allclose(heights(pos, surface, Columns(4, 8)), expected, atol=1e-4)
+
+def test_heights_follow_a_slope_across_sheets():
+    xy = np.random.default_rng(0).uniform([3800, 0], [4400, 60], (60_000, 2))
+    roof = 20 * (abs(xy[:, 0] - 4096) < 20)
+    heights = heights_of(np.vstack([np.c_[xy, 0.1 * xy[:, 0] + roof], [0, 0, 0]]))[:-1]
+    assert np.allclose(heights[:, 2], roof, atol=5)
+    assert np.allclose(heights[(roof == 0) & (xy[:, 0] < 4350), 2], 0, atol=1)
+
+
+@pytest.mark.parametrize("width", [40, 100, 400])
+def test_the_middle_of_a_roof_has_the_same_heights_at_any_width(width):
+    xy = np.random.default_rng(0).uniform(-350, 350, (150_000, 2))
+    reach = abs(xy).max(1)
+    heights = heights_of(np.c_[xy, 40 * (reach < width / 2)])
+    assert np.allclose(heights[reach < 10], [0, 0, 40]) and not heights[reach > width / 2 + 8].any()
+
+
+@pytest.mark.parametrize("terrain", TERRAINS)
+def test_a_hill_is_ground_and_a_house_on_it_is_not(terrain):
+    x, y = np.random.default_rng(0).uniform(-300, 300, (2, 400_000))
+    reach = np.maximum(abs(x - 110), abs(y + 120))
+    z = np.where(reach < 25, TERRAINS[terrain](110, -120) + 40, TERRAINS[terrain](x, y))
+    heights = heights_of(np.c_[x, y, z])
+    assert (abs(heights[reach > 35, 2]) < 2).mean() > 0.95
+    assert (heights[reach < 20, 2] > 20).all()
+
+
+def test_a_pitched_roof_counts_from_the_foot_of_its_walls():
+    x, y = np.random.default_rng(0).uniform(-150, 150, (2, 100_000))
+    z = np.where((abs(x) < 40) & (abs(y) < 80), 14 + 0.6 * (40 - abs(x)), 0)
+    is_clear = (abs(abs(x) - 40) > 8) & (abs(abs(y) - 80) > 8)
+    assert np.allclose(heights_of(np.c_[x, y, z])[is_clear, 2], z[is_clear], atol=3)
+
+
+@pytest.mark.parametrize("gradient", [(0.5, 0), (-0.3, 0.4), (0, -0.8)])
+def test_a_slope_within_a_column_is_no_height(gradient):
+    xy = np.random.default_rng(0).uniform(-100, 100, (80_000, 2))
+    heights = heights_of(np.c_[xy, xy @ gradient])[abs(xy).max(1) < 70]
+    assert np.quantile(abs(heights), 0.99) < 1  # the column's own rise is 2 to 3.2
