@@ -108,6 +108,10 @@ def eighth(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
     return some(cloud, rng, len(cloud) // 8)
 
 
+def noisy(sigma: float) -> Callable:
+    return lambda cloud, rng: changed(cloud, cloud.pos + rng.normal(0, sigma, cloud.pos.shape))
+
+
 def on_terrain(lift: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Callable:
     """Raise each point by a function of its x and y from the middle. Walls stay upright."""
 
@@ -130,6 +134,7 @@ CHANGES = {
         "An eighth of the density": Change(eighth, 5),
         "Intensity on another scale": Change(other_intensity, 2),
         "No intensity": Change(without("intensity"), 5),
+        "5 cm of noise": Change(noisy(0.05), 5),
         "On a slope of 25%": Change(on_terrain(lambda x, y: 0.2 * x + 0.15 * y), 3),
         "On a ridge with flanks of 40%": Change(on_terrain(lambda x, y: -0.4 * np.hypot(x, 5)), 5),
         "On a slope of 60%": Change(on_terrain(lambda x, y: 0.36 * x - 0.48 * y), 10),
@@ -138,6 +143,8 @@ CHANGES = {
         "2% reflections under the floor": Change(reflections, 3),
         "A storey below": Change(storey_below, 5),
         "An eighth of the density": Change(eighth, 8),
+        "1 cm of noise": Change(noisy(0.01), 3),
+        "3 cm of noise": Change(noisy(0.03), 10),
         "One red value of 256": Change(red_of_256, 1),
         "12-bit colour": Change(twelve_bits, 1),
         "No colour": Change(without(*RGB), 8),

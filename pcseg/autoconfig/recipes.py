@@ -159,8 +159,9 @@ def augmentation(
     """The lines of a config's `augment`."""
     if _is_airborne(task, signals):
         yield from ('dict(type="RandomSlope"),', 'dict(type="StretchHeights"),')
+        yield 'dict(type="ScannerNoise"),'
     elif task.is_scene:
-        yield 'dict(type="StackStoreys"),'
+        yield from ('dict(type="StackStoreys"),', 'dict(type="ScannerNoise", most=0.7),')
     yield from (f"{line}," for line in recipe.augment)
     if not task.is_scene:
         pose = 0.4 if schedule.epochs >= 100 else 0  # a short run cannot learn every pose

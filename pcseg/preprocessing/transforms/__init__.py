@@ -9,7 +9,6 @@ from pcseg.preprocessing.transforms.motion import (
     RandomFlip,
     RandomScale,
     RandomShift,
-    RandomSlope,
 )
 from pcseg.preprocessing.transforms.normalise import Ground, UnitBall
 from pcseg.preprocessing.transforms.photometric import (
@@ -30,6 +29,8 @@ from pcseg.preprocessing.transforms.subsets import (
 from pcseg.preprocessing.transforms.surroundings import (
     DropHeights,
     LowNoise,
+    RandomSlope,
+    ScannerNoise,
     StackStoreys,
     StretchHeights,
 )
@@ -64,6 +65,7 @@ __all__ = [
     "RandomThin",
     "RandomTilt",
     "SamplePoints",
+    "ScannerNoise",
     "StackStoreys",
     "StretchHeights",
     "UnitBall",

@@ -72,22 +72,3 @@ class Jitter:
         if self.clip is not None:
             noise.clip(-self.clip, self.clip, out=noise)
         return PointCloud(cloud.pos + noise, cloud.fields)
-
-
-@TRANSFORMS.register_module()
-@dataclass
-class RandomSlope:
-    """With this probability, put a scene on a hillside, on which walls and trees stay upright.
-
-    The gradient along x and along y is Gaussian, with the spread `sigma`.
-    """
-
-    sigma: float = 0.2
-    probability: float = 0.5
-
-    def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
-        if rng.random() >= self.probability:
-            return cloud
-        shear = np.eye(3)
-        shear[2, :2] = rng.normal(0, self.sigma, 2)
-        return mapped(cloud, shear)

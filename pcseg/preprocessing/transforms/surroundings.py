@@ -43,6 +43,33 @@ class LowNoise:
 
 @TRANSFORMS.register_module()
 @dataclass
+class ScannerNoise:
+    """Thicken all surfaces, as a cheaper scanner or strips that do not quite fit would.
+
+    Otherwise a model takes rough ground for low vegetation, and a rough wall for clutter.
+
+    Attributes:
+        probability: Of doing so.
+        most: The standard deviation on each axis is drawn evenly up to this.
+    """
+
+    probability: float = 0.4
+    most: float = 0.5
+
+    def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+        if rng.random() >= self.probability:
+            return cloud
+        sigma = self.most * rng.random()
+        noise, fields = rng.normal(0, sigma, cloud.pos.shape), dict(cloud.fields)
+        if "heights" in fields:
+            # They count from the lowest points of a column, which sink with the noise.
+            sunk = sigma * rng.uniform(1, 2.2)
+            fields["heights"] = fields["heights"] + (noise[:, 2:] + sunk).astype(np.float32)
+        return PointCloud(cloud.pos + noise, fields)
+
+
+@TRANSFORMS.register_module()
+@dataclass
 class StackStoreys:
     """Put a copy of the crop on top of it, so that heights count from the storey below.
 
@@ -60,6 +87,32 @@ class StackStoreys:
         rise = np.ptp(cloud.pos[:, 2]) + self.gap * rng.random()
         upper = _raised(cloud, np.full(len(cloud), rise))
         return _joined(cloud, mapped(upper, np.diag([*rng.choice([-1, 1], 2), 1])))
+
+
+@TRANSFORMS.register_module()
+@dataclass
+class RandomSlope:
+    """With this probability, put a scene on a hillside, on which walls and trees stay upright.
+
+    The gradient along x and along y is Gaussian, with the spread `sigma`. The steeper it is, the
+    more often the third of `heights` is raised in a part of the crop, as it is above a ledge.
+    Otherwise a model takes such a hillside for a roof.
+    """
+
+    sigma: float = 0.3
+    probability: float = 0.5
+
+    def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+        if rng.random() >= self.probability:
+            return cloud
+        shear = np.eye(3)
+        shear[2, :2] = rng.normal(0, self.sigma, 2)
+        if "heights" in cloud.fields and rng.random() < np.hypot(*shear[2, :2]):
+            along, heights = cloud.pos[:, :2] @ rng.normal(size=2), cloud.fields["heights"].copy()
+            ledge = np.quantile(along, max(rng.uniform(-0.5, 1), 0))
+            heights[along >= ledge, 2] += rng.uniform(10, 100)
+            cloud = PointCloud(cloud.pos, {**cloud.fields, "heights": heights})
+        return mapped(cloud, shear)
 
 
 @TRANSFORMS.register_module()
