@@ -181,11 +181,22 @@ def heights(pos, counts):
         floor = np.where(np.isinf(raster), -np.inf, eroded(raster, window))
         return np.where(np.isinf(level), surface, -eroded(-floor, window)[x, y])
 
-    smooth = ground = narrower = opened(7)
-    for window in (19, 41, 81, 161):  # what a wider one removes is an object, unless it is gentle
-        wider = opened(window)
-        ground, narrower = np.where(narrower - wider > 0.2 * window, wider, ground), wider
-    return z[:, None] - np.c_[surface, smooth, ground]
+    # How far the surface rises across each column, along x and y: the lesser of its two sides.
+    around = np.full((shape[0] + 2, shape[1] + 2), np.nan)
+    around[x + 1, y + 1] = surface
+    behind = surface - [around[x, y + 1], around[x + 1, y]]
+    ahead = [around[x + 2, y + 1], around[x + 1, y + 2]] - surface
+    rise = np.nan_to_num(np.median([behind, ahead, 0 * ahead], 0)).clip(-1.5 * side, 1.5 * side)
+
+    # A widening window sinks steadily on a hill, and drops at once off an object.
+    windows = np.r_[7:44:4, 49, 55, 61, 69, 77, 87, 99, 113, 129, 145, 161]
+    floors, run = np.array([opened(window) for window in windows]), np.diff(windows)[:, None] / 2
+    drop = floors[:-1] - floors[1:]
+    rate = np.pad(drop / run, [(1, 1), (0, 0)], "reflect")
+    steady = np.maximum(np.minimum(rate[:-2], rate[2:]), abs(rise).sum(0)).clip(max=1.5 * side)
+    ground = np.where(drop - steady * run > 0.12 * windows[1:, None], floors[1:], floors[0]).min(0)
+    tilt = (rise * (pos.T[:2] / side % 1 - 0.5) + 0.4 * abs(rise)).sum(0)
+    return (z - tilt)[:, None] - np.c_[surface, floors[0], ground]
 
 
 def eroded(raster, window):

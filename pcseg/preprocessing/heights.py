@@ -13,9 +13,10 @@ from pcseg.preprocessing.openings import openings
 
 _COLUMN = 4  # the side of a column, unless the scene is too sparse for it
 _SIDES = _COLUMN * 2 ** np.arange(5)
-_WINDOWS = (7, 11, 15, 19, 25, 31, 39, 49, 61, 77, 97, 125, 161)  # in columns
+# In columns. The smaller their steps, the lower the wall that can be told from a slope.
+_WINDOWS = (*range(7, 44, 4), 49, 55, 61, 69, 77, 87, 99, 113, 129, 145, 161)
 _STEEPEST = 1.5  # the gradient of terrain. What is steeper is a wall.
-_LOWEST_WALL = 0.04  # of an object, as a share of its width
+_LOWEST_WALL = 0.03  # of an object, as a share of its width
 _FINE = np.array([0.25, 0.5, 2], np.float32)  # each channel is about linear up to here
 _SUPPORT = 0.1  # of the fullest cell nearby: a cell with fewer points is taken for noise
 _FULLEST = 1024  # points in a voxel, as far as a census counts them
@@ -138,7 +139,7 @@ def _lowest_supported(
 def _ground(opened: np.ndarray, rise: np.ndarray, steepest: float) -> np.ndarray:
     """(M,) the widest of each column's openings that has just fallen off an object, or the first.
 
-    A widening window sinks on a hill too, but about as fast as before or after, or as the column
+    A widening window sinks on a hill too, but about as fast as before and after, or as the column
     itself slopes. At a wall it drops at once.
 
     Args:
@@ -148,8 +149,8 @@ def _ground(opened: np.ndarray, rise: np.ndarray, steepest: float) -> np.ndarray
     """
     windows = np.array(_WINDOWS)[:, None]
     drop, run = opened[:-1] - opened[1:], np.diff(windows, axis=0) / 2
-    rate = np.pad(drop / run, [(1, 1), (0, 0)])
-    steady = np.maximum(np.maximum(rate[:-2], rate[2:]), rise).clip(max=steepest)
+    rate = np.pad(drop / run, [(1, 1), (0, 0)], "reflect")
+    steady = np.maximum(np.minimum(rate[:-2], rate[2:]), rise).clip(max=steepest)
     is_off_object = drop - steady * run > _LOWEST_WALL * _COLUMN * windows[1:]
     return np.where(is_off_object, opened[1:], opened[0]).min(0)
 

@@ -309,5 +309,7 @@ def test_airborne_scans_with_many_labels_get_the_light_model(
     assert setup.config["optim_wrapper"]["optimizer"]["type"] == (
         "MuonAdamW" if is_light else "AdamW"
     )
+    voxels = setup.options["typical"]["spacing"] * setup.options["scale"]
+    assert voxels == pytest.approx(1 / 1.2 if is_light else 1, rel=0.05)  # between two points
     network(PointBatch.cat([dataset[0], dataset[1]]), mode="loss")["loss"].backward()
     assert all(weight.grad.isfinite().all() for weight in network.parameters())

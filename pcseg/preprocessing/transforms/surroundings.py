@@ -95,7 +95,7 @@ class RandomSlope:
     """With this probability, put a scene on a hillside, on which walls and trees stay upright.
 
     The gradient along x and along y is Gaussian, with the spread `sigma`. The steeper it is, the
-    more often the third of `heights` is raised in a part of the crop, as it is above a ledge.
+    more often the third of `heights` is raised in all or part of the crop, as above a ledge.
     Otherwise a model takes such a hillside for a roof.
     """
 
