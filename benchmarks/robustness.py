@@ -76,6 +76,17 @@ def reflections(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
     return joined(cloud, mirrored)
 
 
+def floating(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+    """2% more points, anywhere in its box."""
+    noise = some(cloud, rng, len(cloud) // 50)
+    places = rng.uniform(cloud.pos.min(0), cloud.pos.max(0), noise.pos.shape)
+    return joined(cloud, changed(noise, places))
+
+
+def darker(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+    return changed(cloud, **{n: cloud.fields[n].astype(np.uint8) // 2 for n in RGB})
+
+
 def storey_below(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
     """The same room, turned about, under a slab of 0.25 m. Only the upper one is scored."""
     lower = cloud.pos - (0, 0, np.ptp(cloud.pos[:, 2]) + 0.25)
@@ -112,6 +123,23 @@ def noisy(sigma: float) -> Callable:
     return lambda cloud, rng: changed(cloud, cloud.pos + rng.normal(0, sigma, cloud.pos.shape))
 
 
+def noisy_shape(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+    radius = np.linalg.norm(cloud.pos - cloud.pos.mean(0), axis=1).max()
+    return noisy(0.02 * radius)(cloud, rng)
+
+
+def fading(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+    """The density falls with the square of the distance from a scanner, to a tenth."""
+    along = cloud.pos @ rng.normal(size=3)
+    distance = 1 + (np.sqrt(10) - 1) * (along - along.min()) / np.ptp(along)
+    return cloud.select(rng.random(len(cloud)) < distance**-2)
+
+
+def cut_off(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+    along = cloud.pos @ rng.normal(size=3)
+    return cloud.select(along < np.quantile(along, 0.75))
+
+
 def on_terrain(lift: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Callable:
     """Raise each point by a function of its x and y from the middle. Walls stay upright."""
 
@@ -141,12 +169,14 @@ CHANGES = {
     },
     "room": {
         "2% reflections under the floor": Change(reflections, 3),
+        "2% noise in the air": Change(floating, 3),
         "A storey below": Change(storey_below, 5),
         "An eighth of the density": Change(eighth, 8),
         "1 cm of noise": Change(noisy(0.01), 3),
         "3 cm of noise": Change(noisy(0.03), 10),
         "One red value of 256": Change(red_of_256, 1),
         "12-bit colour": Change(twelve_bits, 1),
+        "Half as bright": Change(darker, 3),
         "No colour": Change(without(*RGB), 8),
         "In feet, with no CRS": Change(in_feet, 3, flag="--scale"),
         "y up": Change(
@@ -156,6 +186,9 @@ CHANGES = {
     "shape": {
         "One stray point": Change(stray, 1),
         "256 points": Change(lambda c, rng: some(c, rng, 256), 5),
+        "Noise of 2% of the radius": Change(noisy_shape, 5),
+        "A tenth as dense on one side": Change(fading, 5),
+        "A quarter cut off": Change(cut_off, 5),
     },
 }
 CLEAN = Change(lambda cloud, _: cloud, 0)

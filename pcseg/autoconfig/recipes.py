@@ -62,19 +62,26 @@ def _crop_data(*options: str) -> list[str]:
 _UNSHUFFLED = "shuffle=False,"  # only a ball query needs shuffled points
 _CROP_DATA = _crop_data()
 _VOXEL_DATA, _SURVEY_DATA = [*_CROP_DATA, _UNSHUFFLED], [*_crop_data("margin=16"), _UNSHUFFLED]
-_SHAPE_DATA = [
-    'pipeline=[dict(type="UnitBall", radius=10), dict(type="SamplePoints", num_points=1024)],'
-]
 _VOTES = "tta=True,  # five votes are cheap on a shape, and steady its labels"
-_PART_DATA = [*_SHAPE_DATA, _VOTES]
+
+
+def _shape_feed(radius: float, *options: str) -> tuple[list[str], list[str]]:
+    """A recipe's `data` and `augment`, for shapes in a ball of this radius."""
+    ball = f'dict(type="UnitBall", radius={radius})'
+    data = [f'pipeline=[{ball}, dict(type="SamplePoints", num_points=1024)],', *options]
+    return data, [
+        'dict(type="RandomThin", least=0.15, probability=0.5)',
+        'dict(type="UnevenThin")',
+        f'dict(type="ScannerNoise", most={0.03 * radius:g}, probability=0.3)',
+        ball,  # again, since what is left of a shape has another centre
+        'dict(type="RandomScale", low=0.8, high=1.2, per_axis=True)',
+        'dict(type="RandomTilt", sigma=0.15, clip=0.45)',
+    ]
+
+
+_SHAPES, _PARTS = _shape_feed(10), _shape_feed(10, _VOTES)
 # The published networks have their lengths for the unit ball.
-_UNIT_DATA = ['pipeline=[dict(type="UnitBall"), dict(type="SamplePoints", num_points=1024)],']
-_UNIT_PART_DATA = [*_UNIT_DATA, _VOTES]
-_SHAPE_AUGMENT = [
-    'dict(type="RandomThin", least=0.15, probability=0.5)',
-    'dict(type="RandomScale", low=0.8, high=1.2, per_axis=True)',
-    'dict(type="RandomTilt", sigma=0.15, clip=0.45)',
-]
+_UNIT_SHAPES, _UNIT_PARTS = _shape_feed(1), _shape_feed(1, _VOTES)
 # By task and model. `default_model` takes the first of each task.
 RECIPES = {
     "scene": {
@@ -110,19 +117,19 @@ RECIPES = {
         "full_dela": Recipe("dela_scene", _VOXEL_DATA, _SCENE_AUGMENT, 8, 0.004, ["heights"]),
     },
     "part": {
-        "dela": Recipe("dela_slim_part", _PART_DATA, _SHAPE_AUGMENT, 8, 0.007, ["xyz"]),
-        "pointnet2": Recipe("pn2_light_part", _PART_DATA, _SHAPE_AUGMENT, 8, 0.005),
-        "pointnet": Recipe("pointnet_part", _UNIT_PART_DATA, _SHAPE_AUGMENT, 16, 0.001),
-        "dgcnn": Recipe("dgcnn_part", _UNIT_PART_DATA, _SHAPE_AUGMENT, 8, 0.002),
-        "pointnext": Recipe("pointnext_s_part", _UNIT_PART_DATA, _SHAPE_AUGMENT, 8, 0.005, ["xyz"]),
-        "full_dela": Recipe("dela_part", _UNIT_PART_DATA, _SHAPE_AUGMENT, 8, 0.002, ["xyz"]),
+        "dela": Recipe("dela_slim_part", *_PARTS, 8, 0.007, ["xyz"]),
+        "pointnet2": Recipe("pn2_light_part", *_PARTS, 8, 0.005),
+        "pointnet": Recipe("pointnet_part", *_UNIT_PARTS, 16, 0.001),
+        "dgcnn": Recipe("dgcnn_part", *_UNIT_PARTS, 8, 0.002),
+        "pointnext": Recipe("pointnext_s_part", *_UNIT_PARTS, 8, 0.005, ["xyz"]),
+        "full_dela": Recipe("dela_part", *_UNIT_PARTS, 8, 0.002, ["xyz"]),
     },
     "classification": {
-        "pointnet2": Recipe("pn2_light_cls", _SHAPE_DATA, _SHAPE_AUGMENT, 16, 0.005),
-        "pointnet": Recipe("pointnet_cls", _UNIT_DATA, _SHAPE_AUGMENT, 16, 0.001),
-        "dgcnn": Recipe("dgcnn_cls", _UNIT_DATA, _SHAPE_AUGMENT, 16, 0.001),
-        "pointnext": Recipe("pointnext_s_cls", _UNIT_DATA, _SHAPE_AUGMENT, 16, 0.002, ["xyz"]),
-        "full_dela": Recipe("dela_cls", _UNIT_DATA, _SHAPE_AUGMENT, 16, 0.002, ["xyz"]),
+        "pointnet2": Recipe("pn2_light_cls", *_SHAPES, 16, 0.005),
+        "pointnet": Recipe("pointnet_cls", *_UNIT_SHAPES, 16, 0.001),
+        "dgcnn": Recipe("dgcnn_cls", *_UNIT_SHAPES, 16, 0.001),
+        "pointnext": Recipe("pointnext_s_cls", *_UNIT_SHAPES, 16, 0.002, ["xyz"]),
+        "full_dela": Recipe("dela_cls", *_UNIT_SHAPES, 16, 0.002, ["xyz"]),
     },
 }
 
@@ -162,6 +169,7 @@ def augmentation(
         yield 'dict(type="ScannerNoise"),'
     elif task.is_scene:
         yield from ('dict(type="StackStoreys"),', 'dict(type="ScannerNoise", most=0.7),')
+        yield 'dict(type="FloatingNoise"),'
     yield from (f"{line}," for line in recipe.augment)
     if not task.is_scene:
         pose = 0.4 if schedule.epochs >= 100 else 0  # a short run cannot learn every pose

@@ -42,7 +42,7 @@ def shape_run(tmp_path_factory):
     (folder / "data/parts.json").write_text('{"Rod": ["foot", "tip"]}')
     rods = (shape(seed, False, count=2048) for seed in range(18))
     return run_on(
-        folder, rods, "Rod/{}.ply", "train_dataloader.dataset.augment.3.probability=0", epochs=20
+        folder, rods, "Rod/{}.ply", "train_dataloader.dataset.augment.6.probability=0", epochs=20
     )
 
 

@@ -121,6 +121,30 @@ def test_drop_balls(cloud):
     assert 0 < len(expected) < 400 == len(T.DropBalls(99)(cloud, seeded()))
 
 
+def test_uneven_thinning_fades_towards_either_side_and_leaves_a_point():
+    line, rng = PointCloud(np.arange(500.0)[:, None] * (1, 0, 0)), seeded()
+    kept = [T.UnevenThin(0.4, 1)(line, rng).pos[:, 0] for _ in range(400)]
+    assert all((np.diff(x) > 0).all() for x in kept)
+    is_rising = np.array([x.mean() > 249.5 for x in kept])
+    assert is_rising.mean() == pytest.approx(0.5, abs=0.08)
+    ranks = np.concatenate([x if up else 499 - x for x, up in zip(kept, is_rising, strict=True)])
+    shares = np.histogram(ranks, 5, (0, 500))[0] / (100 * len(kept))
+    assert shares[0] < 0.15 and (np.diff(shares) > 0).all() and shares[-1] > 0.98
+    # On average 0.2 is missing, and half of the rest fades from 0 to 1.
+    assert shares.mean() == pytest.approx(1 - 0.2 - 0.8 / 4, abs=0.025)
+    assert all(len(T.UnevenThin(0.99, 1)(line.select([0]), rng)) == 1 for _ in range(20))
+
+
+def test_light_changes_exposure_and_gamma_and_leaves_black_and_unknown():
+    greys = np.float32([0, 0.01, 0.02, 0.04, 1, np.nan])
+    cloud = PointCloud(np.zeros((6, 3)), dict(colour=2 * greys[:, None].repeat(3, 1) - 1))
+    jitter, rng = T.JitterSignals(colour=0, light=0.1), seeded()
+    lit = np.array([jitter(cloud, rng).fields["colour"][:, 0] for _ in range(500)]) / 2 + 0.5
+    assert not lit[:, 0].any() and lit[:, 4].max() == 1 and np.isnan(lit[:, 5]).all()
+    gamma, exposure = np.polyfit(np.log(greys[1:4]), np.log(lit[:, 1:4].T), 1)
+    assert [abs(np.log(gamma)).mean(), abs(exposure).mean()] == pytest.approx([0.1, 0.1], rel=0.15)
+
+
 def test_normals_are_dropped_whole(cloud):
     assert not T.DropNormals(1)(cloud, seeded()).fields["normal"].any()
 

@@ -35,3 +35,17 @@ def test_a_slope_keeps_walls_upright_and_has_ledges_as_often_as_it_is_steep(fiel
     assert np.std(gradients) == pytest.approx(0.3, rel=0.1)
     for some in (steepness < 0.3, steepness > 0.45):
         assert np.mean(has_ledge, where=some) == pytest.approx(steepness[some].mean(), abs=0.12)
+
+
+def test_floating_noise_fills_the_box_and_has_its_own_heights_and_no_labels(field):
+    pos = np.vstack([field.pos, np.add(field.pos, (0, 0, 30))])
+    fields = dict(heights=np.float32(pos[:, 2:].repeat(3, 1)), label=np.ones(len(pos), int))
+    room, rng = PointCloud(pos, fields), np.random.default_rng(0)
+    clouds = [T.FloatingNoise(probability=1)(room, rng) for _ in range(40)]
+    for cloud in clouds:
+        assert np.array_equal(cloud.pos[: len(room)], room.pos)
+        assert np.array_equal(cloud.fields["label"] == -1, np.arange(len(cloud)) >= len(room))
+        assert np.allclose(cloud.fields["heights"], cloud.pos[:, 2:], atol=1e-4)
+    noise = np.vstack([cloud.pos[len(room) :] for cloud in clouds]) / (60, 60, 30)
+    assert len(noise) / len(clouds) / len(room) == pytest.approx(0.15 / 2, rel=0.25)
+    assert np.allclose(np.quantile(noise, [0.1, 0.5, 0.9], 0).T, [0.1, 0.5, 0.9], atol=0.02)

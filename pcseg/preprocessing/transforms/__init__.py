@@ -18,7 +18,7 @@ from pcseg.preprocessing.transforms.photometric import (
     DropColour,
 )
 from pcseg.preprocessing.transforms.rotation import RandomPose, RandomRotate, RandomTilt
-from pcseg.preprocessing.transforms.sampling import RandomThin, SamplePoints, VoxelThin
+from pcseg.preprocessing.transforms.sampling import RandomThin, SamplePoints, UnevenThin, VoxelThin
 from pcseg.preprocessing.transforms.signals import DropSignals, JitterSignals
 from pcseg.preprocessing.transforms.subsets import (
     DropBalls,
@@ -28,6 +28,7 @@ from pcseg.preprocessing.transforms.subsets import (
 )
 from pcseg.preprocessing.transforms.surroundings import (
     DropHeights,
+    FloatingNoise,
     LowNoise,
     RandomSlope,
     ScannerNoise,
@@ -49,6 +50,7 @@ __all__ = [
     "ElasticDistortion",
     "Elevation",
     "FarthestPoints",
+    "FloatingNoise",
     "Ground",
     "Jitter",
     "JitterSignals",
@@ -68,6 +70,7 @@ __all__ = [
     "ScannerNoise",
     "StackStoreys",
     "StretchHeights",
+    "UnevenThin",
     "UnitBall",
     "VoxelThin",
 ]

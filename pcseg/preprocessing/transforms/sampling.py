@@ -64,3 +64,31 @@ class RandomThin:
             return cloud
         count = int(np.ceil(len(cloud) * self.least ** rng.random()))
         return cloud.select(np.sort(rng.choice(len(cloud), count, replace=False)))
+
+
+@TRANSFORMS.register_module()
+@dataclass
+class UnevenThin:
+    """With this probability, let the points fade out towards a random side, as in one scan.
+
+    Attributes:
+        missing: Up to this share of them, on that side, is dropped whole.
+        probability: Of doing so.
+    """
+
+    missing: float = 0.35
+    probability: float = 0.3
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.missing < 1:
+            raise PcsegError(f"UnevenThin's missing is a share below 1, not {self.missing}.")
+
+    def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+        if rng.random() >= self.probability:
+            return cloud
+        order = np.argsort(cloud.pos @ rng.normal(size=3))
+        edge, fade = self.missing * rng.random(), rng.random()
+        # The last point has rank 1, so it always stays.
+        ranks = np.arange(1, len(cloud) + 1) / len(cloud)
+        is_kept = ranks >= edge + (1 - edge) * fade * rng.random(len(cloud))
+        return cloud.select(np.sort(order[is_kept]))

@@ -43,18 +43,24 @@ class DropSignals(SignalChange):
 @TRANSFORMS.register_module()
 @dataclass
 class JitterSignals(SignalChange):
-    """Change the contrast and level of the signal `colour`, its tint, and the ranked signals.
+    """Change the light and tint of `colour`, and the contrast and level of it and ranked signals.
 
     Attributes:
         colour: The spread of the changes, on colour's scale from -1 to 1.
         ranks: The same for ranks, which also depend on what else a file holds.
+        light: The scale of the logarithms of colour's exposure and gamma. Most changes are small.
     """
 
     colour: float = 0.1
     ranks: float = 0.2
+    light: float = 0.25
 
     def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
         fields = dict(cloud.fields)
+        if self.applies_to("colour", cloud):
+            exposure, gamma = np.exp(rng.laplace(0, self.light, 2))
+            brightness = (fields["colour"] / 2 + 0.5).clip(0, 1)
+            fields["colour"] = 2 * (exposure * brightness**gamma).clip(max=1) - 1
         for name, spread in {"colour": self.colour, **dict.fromkeys(RANKED, self.ranks)}.items():
             if self.applies_to(name, cloud):
                 contrast, level = rng.normal(0, spread, 2)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcseg.preprocessing.geometry import mapped
+from pcseg.preprocessing.geometry import bounds, mapped
 from pcseg.registry import TRANSFORMS
 from pcseg.structures import PointCloud
 
@@ -27,9 +27,7 @@ class LowNoise:
     def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
         if rng.random() >= self.probability:
             return cloud
-        noise = cloud.select(
-            rng.integers(len(cloud), size=int(self.share * rng.random() * len(cloud)))
-        )
+        noise = _unlabelled(cloud, self.share, rng)
         height = _height(noise, cloud.pos[:, 2].min())
         if rng.random() < 0.3:
             drop = 2 * height  # a mirror image
@@ -37,8 +35,31 @@ class LowNoise:
             deepest = self.depth ** rng.uniform(0.4, 1)
             drop = height + deepest * rng.uniform(rng.uniform(0, 0.8), 1, len(noise))
         noise.pos[:, :2] += rng.normal(0, 1, (len(noise), 2))
-        noise.fields["label"] = np.full_like(noise.fields["label"], -1)
         return _joined(cloud, _raised(noise, -drop))
+
+
+@TRANSFORMS.register_module()
+@dataclass
+class FloatingNoise:
+    """Add unlabelled points anywhere in the crop's box, as dust, glass and passers-by do.
+
+    Few as they are, they fill the empty cells of a model's coarse levels.
+
+    Attributes:
+        probability: Of adding any.
+        share: The most that are added, as a share of the crop's points.
+    """
+
+    probability: float = 0.25
+    share: float = 0.15
+
+    def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
+        if rng.random() >= self.probability:
+            return cloud
+        noise = _unlabelled(cloud, self.share, rng)
+        places = rng.uniform(*bounds(cloud.pos), noise.pos.shape)
+        noise.pos[:, :2] = places[:, :2]
+        return _joined(cloud, _raised(noise, places[:, 2] - noise.pos[:, 2]))
 
 
 @TRANSFORMS.register_module()
@@ -150,6 +171,13 @@ class StretchHeights:
         heights, factor = cloud.fields["heights"], self.most ** rng.uniform(-1, 1)
         stretched = heights + (factor - 1) * (heights - self.keep).clip(0)
         return PointCloud(cloud.pos, {**cloud.fields, "heights": stretched})
+
+
+def _unlabelled(cloud: PointCloud, share: float, rng: np.random.Generator) -> PointCloud:
+    """Copies of random points without their labels, up to this share of all."""
+    some = cloud.select(rng.integers(len(cloud), size=int(share * rng.random() * len(cloud))))
+    some.fields["label"] = np.full_like(some.fields["label"], -1)
+    return some
 
 
 def _height(cloud: PointCloud, bottom: float) -> np.ndarray:
