@@ -84,7 +84,7 @@ def floating(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
 
 
 def darker(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
-    return changed(cloud, **{n: cloud.fields[n].astype(np.uint8) // 2 for n in RGB})
+    return changed(cloud, **dict(zip(RGB, np.uint8(io.colours(cloud) * 255 / 2).T, strict=True)))
 
 
 def storey_below(cloud: PointCloud, rng: np.random.Generator) -> PointCloud:

@@ -19,6 +19,7 @@ class Recipe(NamedTuple):
         features: Those that are made from the positions.
         schedule: Its config in `configs/_base_/schedules/`.
         coarseness: A factor on the voxel that suits the scenes.
+        length: A factor on the steps for scenes, since a quicker model has time for more.
     """
 
     base: str
@@ -29,6 +30,7 @@ class Recipe(NamedTuple):
     features: Sequence[str] = ()
     schedule: str = "one_cycle"
     coarseness: float = 1
+    length: float = 1
 
 
 class Schedule(NamedTuple):
@@ -43,13 +45,13 @@ _SCENE_EPOCHS, _MOST_SCENE_STEPS = 20, 3000
 _MOST_SHAPE_EPOCHS, _MOST_SHAPES_SEEN = 400, 80_000
 BALANCE = 0.25  # of the crops that are drawn for training
 _SCENE_AUGMENT = [
-    'dict(type="RandomThin", least=0.1, probability=0.4)',
-    'dict(type="LowNoise", probability=0.25)',
-    'dict(type="DropHeights")',
-    'dict(type="RandomRotate", axis="z")',
-    'dict(type="RandomFlip")',
-    'dict(type="RandomScale", low=0.85, high=1.15)',
-    'dict(type="Jitter", sigma=0.05, clip=0.2)',
+    'dict(type="RandomThin", least=0.1, probability=0.4),',
+    'dict(type="LowNoise", probability=0.25),',
+    'dict(type="DropHeights"),',
+    'dict(type="RandomRotate", axis="z"),',
+    'dict(type="RandomFlip"),',
+    'dict(type="RandomScale", low=0.85, high=1.15),',
+    'dict(type="Jitter", sigma=0.05, clip=0.2),',
 ]
 
 
@@ -70,12 +72,12 @@ def _shape_feed(radius: float, *options: str) -> tuple[list[str], list[str]]:
     ball = f'dict(type="UnitBall", radius={radius})'
     data = [f'pipeline=[{ball}, dict(type="SamplePoints", num_points=1024)],', *options]
     return data, [
-        'dict(type="RandomThin", least=0.15, probability=0.5)',
-        'dict(type="UnevenThin")',
-        f'dict(type="ScannerNoise", most={0.03 * radius:g}, probability=0.3)',
-        ball,  # again, since what is left of a shape has another centre
-        'dict(type="RandomScale", low=0.8, high=1.2, per_axis=True)',
-        'dict(type="RandomTilt", sigma=0.15, clip=0.45)',
+        'dict(type="RandomThin", least=0.15, probability=0.5),',
+        'dict(type="UnevenThin"),',
+        f'dict(type="ScannerNoise", most={0.03 * radius:g}, probability=0.3),',
+        'data["pipeline"][0],  # again, since what is left of a shape has another centre',
+        'dict(type="RandomScale", low=0.8, high=1.2, per_axis=True),',
+        'dict(type="RandomTilt", sigma=0.15, clip=0.45),',
     ]
 
 
@@ -102,6 +104,7 @@ RECIPES = {
             features=["heights"],
             schedule="one_cycle_muon",
             coarseness=1.2,
+            length=1.5,
         ),
         "pointnet2": Recipe(
             "pn2_light_scene",
@@ -145,7 +148,7 @@ def default_model(task: Task, signals: Sequence[str], has_few_labels: bool) -> s
 
 def scene_schedule(recipe: Recipe, voxels: float) -> Schedule:
     """For so many labelled voxels. More get more steps, up to the bound."""
-    steps = min(4 * math.sqrt(voxels), _MOST_SCENE_STEPS)
+    steps = recipe.length * min(4 * math.sqrt(voxels), _MOST_SCENE_STEPS)
     return Schedule(_SCENE_EPOCHS, max(math.ceil(steps / _SCENE_EPOCHS), 1), recipe.batch)
 
 
@@ -170,7 +173,7 @@ def augmentation(
     elif task.is_scene:
         yield from ('dict(type="StackStoreys"),', 'dict(type="ScannerNoise", most=0.7),')
         yield 'dict(type="FloatingNoise"),'
-    yield from (f"{line}," for line in recipe.augment)
+    yield from recipe.augment
     if not task.is_scene:
         pose = 0.4 if schedule.epochs >= 100 else 0  # a short run cannot learn every pose
         note = "1 if the shapes may lie any way, 0 if never"

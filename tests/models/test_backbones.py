@@ -163,15 +163,21 @@ def demo(split):
 
 
 @pytest.mark.parametrize("neck", [None, dict(type="SRN", stages=(1,), partners=8)])
-@pytest.mark.parametrize("base", [base for base in SMALL if base.endswith("_part")])
-def test_it_learns_the_demo_task(base, neck):
+@pytest.mark.parametrize(
+    ("base", "backbone", "steps"),
+    [(base, {}, 25) for base in SMALL if base.endswith("_part")]
+    + [("pointnext_s_part", dict(blocks=(1, 1)), 50)],  # as in PointNeXt-B, -L and -XL
+)
+def test_it_learns_the_demo_task(base, backbone, steps, neck):
     (seen, metainfo), (unseen, _) = demo("train"), demo("test")
-    model = build(small(base, neck=neck), 3, len(metainfo["classes"]), metainfo["parts"])
+    config = small(base, neck=neck)
+    config["backbone"] |= backbone
+    model = build(config, 3, len(metainfo["classes"]), metainfo["parts"])
     optimizer = torch.optim.Adam(model.parameters(), lr=0.02, fused=True)
     for norm in model.modules():
         if isinstance(norm, torch.nn.BatchNorm1d):
             norm.momentum = 0.7  # so that the statistics keep up with a short run
-    for _ in range(25):
+    for _ in range(steps):
         optimizer.zero_grad()
         model(seen, mode="loss")["loss"].backward()
         optimizer.step()

@@ -73,7 +73,7 @@ def test_logits_depend_on_neither_the_place_nor_a_far_cut():
     assert not torch.allclose(part, whole, atol=1e-4)  # at the cut, they do differ
 
 
-def test_srn_fits_between_the_stages_and_learns():
+def test_srn_fits_between_the_stages_and_gets_gradients():
     model = model_of(neck=dict(type="SRN", stages=(1, 2), partners=8))
     model(ground(300, 16), mode="loss")["loss"].backward()
     assert all(p.grad is not None for p in model.parameters())

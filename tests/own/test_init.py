@@ -8,7 +8,7 @@ import torch
 
 from pcseg import PointBatch, PointCloud, init_config, init_model
 from pcseg.autoconfig.names import stated_classes, with_names
-from pcseg.autoconfig.recipes import RECIPES
+from pcseg.autoconfig.recipes import RECIPES, scene_schedule
 from pcseg.errors import PcsegError
 from pcseg.io import colours
 from tests.own.data import Setup, cloud_of, part_folders, save, shape, yard
@@ -311,5 +311,13 @@ def test_airborne_scans_with_many_labels_get_the_light_model(
     )
     voxels = setup.options["typical"]["spacing"] * setup.options["scale"]
     assert voxels == pytest.approx(1 / 1.2 if is_light else 1, rel=0.05)  # between two points
+    augment = [step["type"] for step in setup.config["train_dataloader"]["dataset"]["augment"]]
+    assert ("FloatingNoise" in augment) != has_returns and "ScannerNoise" in augment
     network(PointBatch.cat([dataset[0], dataset[1]]), mode="loss")["loss"].backward()
     assert all(weight.grad.isfinite().all() for weight in network.parameters())
+
+
+@pytest.mark.parametrize(("model", "steps"), [("dela", 3000), ("light_dela", 4500)])
+def test_the_quicker_scene_model_gets_more_steps(model, steps):
+    schedule = scene_schedule(RECIPES["scene"][model], voxels=1e9)
+    assert schedule.epochs * schedule.steps == steps

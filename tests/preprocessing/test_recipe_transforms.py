@@ -133,6 +133,8 @@ def test_uneven_thinning_fades_towards_either_side_and_leaves_a_point():
     # On average 0.2 is missing, and half of the rest fades from 0 to 1.
     assert shares.mean() == pytest.approx(1 - 0.2 - 0.8 / 4, abs=0.025)
     assert all(len(T.UnevenThin(0.99, 1)(line.select([0]), rng)) == 1 for _ in range(20))
+    with pytest.raises(PcsegError, match="missing"):
+        T.UnevenThin(missing=1)
 
 
 def test_light_changes_exposure_and_gamma_and_leaves_black_and_unknown():

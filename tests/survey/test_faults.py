@@ -7,10 +7,12 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from tqdm import tqdm
 
 from pcseg import PointCloud, Predictor, io, predict
 from pcseg.cli.main import main
 from pcseg.errors import PcsegError
+from pcseg.inference import progress
 from pcseg.inference.survey import planning, scratch, stages, tiles
 from pcseg.io import las_writer
 from pcseg.preprocessing.bins import BinWriter
@@ -186,3 +188,24 @@ def test_a_scratch_folder_is_one_runs_alone_and_runs_no_code(tmp_path):
             assert folder.exists()
         (folder / "result").write_bytes(pickle.dumps((None, print)))
         assert scratch.saved_result(folder / "result", list) == []
+
+
+def test_one_bar_fills_over_all_files_and_a_resumed_one_counts_what_is_missing(
+    finer, tmp_path, labelled, monkeypatch
+):
+    bars = []
+
+    def bar(**options):
+        bars.append(tqdm(**options))
+        return bars[-1]
+
+    monkeypatch.setattr(progress, "tqdm", bar)
+    cut(CLOUD, tmp_path / "tiles", suffixes=(".laz",), crs="EPSG:2154")
+    predict(finer, tmp_path / "tiles", tmp_path / "whole", workers=0)
+    labelled.clear()
+    interrupt(labelled, finer, tmp_path / "tiles", tmp_path / "out")
+    predict(finer, tmp_path / "tiles", tmp_path / "out", workers=0)
+    whole, stopped, resumed = bars
+    assert whole.n == pytest.approx(len(CLOUD)) and whole.total == pytest.approx(len(CLOUD))
+    assert 0 < stopped.n < len(CLOUD)
+    assert resumed.n == pytest.approx(resumed.total) and resumed.total < 0.9 * len(CLOUD)
