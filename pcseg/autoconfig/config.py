@@ -47,7 +47,7 @@ def write_config(plan: Plan, path: Path) -> None:
     is_quick = {role: sum(s.size for s in plan.role(role)) < _QUICK_TO_SCORE for role in scored}
     val_interval = math.ceil(schedule.epochs / (4 if is_quick.get("val", True) else 1))
     length = f", blocks_per_epoch={schedule.steps * schedule.batch}, balance={BALANCE}"
-    augment = augmentation(plan.recipe, plan.task, plan.signals, schedule)
+    augment = augmentation(plan.recipe, plan.task, plan.signals, schedule, plan.has_few_labels)
     text = _TEMPLATE.format(
         model=plan.recipe.base,
         schedule=plan.recipe.schedule,

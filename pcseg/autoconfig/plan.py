@@ -83,8 +83,8 @@ class Plan:
         self._split()
         self._name_classes()
         self.signals, self.features, self.unused = choose_inputs(self.scans, features)
-        has_few_labels = self.task.is_scene and self._labelled < self._few_points
-        self.model = model or default_model(self.task, self.signals, has_few_labels)
+        self.has_few_labels = self.task.is_scene and self._labelled < self._few_points
+        self.model = model or default_model(self.task, self.signals, self.has_few_labels)
         self.recipe = RECIPES[self.task.name][self.model]
         if self.task.is_scene:
             runs = [run for scan in self.role("train") for run in scan.divided(_MEASURED_BLOCKS)]

@@ -164,12 +164,13 @@ def class_weights(counts: Sequence[int]) -> list[float]:
 
 
 def augmentation(
-    recipe: Recipe, task: Task, signals: Sequence[str], schedule: Schedule
+    recipe: Recipe, task: Task, signals: Sequence[str], schedule: Schedule, has_few_labels: bool
 ) -> Iterator[str]:
     """The lines of a config's `augment`."""
     if _is_airborne(task, signals):
-        yield from ('dict(type="RandomSlope"),', 'dict(type="StretchHeights"),')
-        yield 'dict(type="ScannerNoise"),'
+        # A few patches do not teach how a roof differs from the ground above a ledge.
+        yield f'dict(type="RandomSlope", ledges={not has_few_labels}),'
+        yield from ('dict(type="StretchHeights"),', 'dict(type="ScannerNoise"),')
     elif task.is_scene:
         yield from ('dict(type="StackStoreys"),', 'dict(type="ScannerNoise", most=0.7),')
         yield 'dict(type="FloatingNoise"),'

@@ -311,7 +311,10 @@ def test_airborne_scans_with_many_labels_get_the_light_model(
     )
     voxels = setup.options["typical"]["spacing"] * setup.options["scale"]
     assert voxels == pytest.approx(1 / 1.2 if is_light else 1, rel=0.05)  # between two points
-    augment = [step["type"] for step in setup.config["train_dataloader"]["dataset"]["augment"]]
+    augment = {
+        step["type"]: step for step in setup.config["train_dataloader"]["dataset"]["augment"]
+    }
+    assert not has_returns or augment["RandomSlope"]["ledges"] == (label_step == 1)
     assert ("FloatingNoise" in augment) != has_returns and "ScannerNoise" in augment
     network(PointBatch.cat([dataset[0], dataset[1]]), mode="loss")["loss"].backward()
     assert all(weight.grad.isfinite().all() for weight in network.parameters())

@@ -49,3 +49,8 @@ def test_floating_noise_fills_the_box_and_has_its_own_heights_and_no_labels(fiel
     noise = np.vstack([cloud.pos[len(room) :] for cloud in clouds]) / (60, 60, 30)
     assert len(noise) / len(clouds) / len(room) == pytest.approx(0.15 / 2, rel=0.25)
     assert np.allclose(np.quantile(noise, [0.1, 0.5, 0.9], 0).T, [0.1, 0.5, 0.9], atol=0.02)
+
+
+def test_a_slope_without_ledges_leaves_the_heights(field):
+    slope, rng = T.RandomSlope(sigma=5, probability=1, ledges=False), np.random.default_rng(0)
+    assert not any(slope(field, rng).fields["heights"].any() for _ in range(10))

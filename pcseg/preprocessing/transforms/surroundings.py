@@ -115,20 +115,21 @@ class StackStoreys:
 class RandomSlope:
     """With this probability, put a scene on a hillside, on which walls and trees stay upright.
 
-    The gradient along x and along y is Gaussian, with the spread `sigma`. The steeper it is, the
-    more often the third of `heights` is raised in all or part of the crop, as above a ledge.
-    Otherwise a model takes such a hillside for a roof.
+    The gradient along x and along y is Gaussian, with the spread `sigma`. With `ledges`, the
+    steeper it is, the more often the third of `heights` is raised in all or part of the crop.
+    Otherwise a model takes the hillside above a ledge for a roof.
     """
 
     sigma: float = 0.3
     probability: float = 0.5
+    ledges: bool = True
 
     def __call__(self, cloud: PointCloud, rng: np.random.Generator) -> PointCloud:
         if rng.random() >= self.probability:
             return cloud
         shear = np.eye(3)
         shear[2, :2] = rng.normal(0, self.sigma, 2)
-        if "heights" in cloud.fields and rng.random() < np.hypot(*shear[2, :2]):
+        if self.ledges and "heights" in cloud.fields and rng.random() < np.hypot(*shear[2, :2]):
             along, heights = cloud.pos[:, :2] @ rng.normal(size=2), cloud.fields["heights"].copy()
             ledge = np.quantile(along, max(rng.uniform(-0.5, 1), 0))
             heights[along >= ledge, 2] += rng.uniform(10, 100)
