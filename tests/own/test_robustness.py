@@ -32,18 +32,24 @@ def aerial_run(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def room_run(tmp_path_factory):
-    return run_on(tmp_path_factory.mktemp("rooms"), map(room, range(6)), "{}.ply", *SHORT)
+    # After one epoch it cannot yet tell a room without colour from one on its side.
+    return run_on(tmp_path_factory.mktemp("rooms"), map(room, range(6)), "{}.ply", *SHORT, epochs=3)
+
+
+def lollipop(seed):
+    """A ball on a stick: parts that their form tells apart, also when some of it is missing."""
+    ball, stick = (shape(seed, is_ball, count=1024).pos for is_ball in (True, False))
+    pos = np.vstack([0.4 * ball + (0, 1.3, 0), stick])
+    return PointCloud(pos, dict(label=np.repeat([0, 1], 1024)))
 
 
 @pytest.fixture(scope="module")
 def shape_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shapes")
     (folder / "data").mkdir()
-    (folder / "data/parts.json").write_text('{"Rod": ["foot", "tip"]}')
-    rods = (shape(seed, False, count=2048) for seed in range(18))
-    return run_on(
-        folder, rods, "Rod/{}.ply", "train_dataloader.dataset.augment.6.probability=0", epochs=20
-    )
+    (folder / "data/parts.json").write_text('{"Lollipop": ["ball", "stick"]}')
+    upright = "train_dataloader.dataset.augment.6.probability=0"
+    return run_on(folder, map(lollipop, range(18)), "Lollipop/{}.ply", upright, epochs=20)
 
 
 @pytest.mark.parametrize(("kind", "name"), [(k, name) for k in CHANGES for name in CHANGES[k]])
@@ -67,7 +73,8 @@ def test_a_change_costs_no_more_than_its_limit(kind, name, request):
 )
 def test_the_flag_that_a_stop_names_gives_the_right_labels(room_run, matrix, flags, settled):
     run, (path, _) = room_run
-    cloud = PointCloud(io.read(path).pos)  # colour alone would tell the classes
+    # Colour alone would tell the classes. The room is too wide to pass for one on its side.
+    cloud = PointCloud(io.read(path).pos * (1.5, 1.5, 1))
     other = changed(cloud, cloud.pos @ matrix)
     with pytest.raises(PcsegError, match=flags):
         Predictor(run)(other)
