@@ -9,6 +9,7 @@ from benchmarks.robustness import CHANGES, CLEAN, accuracy, as_las, changed
 from pcseg import PointCloud, Predictor, io
 from pcseg.cli.main import main
 from pcseg.errors import PcsegError
+from pcseg.inference.frames import check_frame
 from tests.own.data import Setup, save, shape, trained
 from tests.scenes import room, town
 
@@ -81,6 +82,23 @@ def test_the_flag_that_a_stop_names_gives_the_right_labels(room_run, matrix, fla
     same = Predictor(run, **settled)(other).prediction == Predictor(run)(cloud).prediction
     assert same.mean() > 0.97
     assert len(Predictor(run, scale=1, up_axis="z")(other).prediction) == len(cloud)
+
+
+def test_where_sizes_cannot_tell_the_pose_a_clearly_more_familiar_one_stops(room_run):
+    run, (path, _) = room_run
+    preprocessor, pos = Predictor(run).preprocessor, io.read(path).pos
+    pos = pos / np.ptp(pos, axis=0) * (3.4, 3.4, 2.7)  # any side could be a storey's height
+    lying = PointCloud(pos[:, [0, 2, 1]] * (1, 1, -1))
+
+    def check(ratio):
+        def unfamiliarity(batch):
+            return ratio if np.ptp(batch.pos[:, 2].numpy()) < 3 * preprocessor.scale else 1
+
+        check_frame(unfamiliarity, preprocessor, lying, "scan", True, False)
+
+    check(0.8)
+    with pytest.raises(PcsegError, match="--up-axis y,"):
+        check(0.6)
 
 
 @pytest.mark.parametrize("seed", range(10, 14))
