@@ -83,7 +83,6 @@ class Plan:
         self._split()
         self._name_classes()
         self.signals, self.features, self.unused = choose_inputs(self.scans, features)
-        self.has_few_labels = self.task.is_scene and self._labelled < self._few_points
         self.model = model or default_model(self.task, self.signals, self.has_few_labels)
         self.recipe = RECIPES[self.task.name][self.model]
         if self.task.is_scene:
@@ -101,6 +100,11 @@ class Plan:
             return shape_schedule(self.recipe, sum(s.cloud_count for s in self.role("train")))
         # Where labels are few, so are those in each crop, and a run needs many steps all the same.
         return scene_schedule(self.recipe, self.sizes.kept * max(self._labelled, self._few_points))
+
+    @property
+    def has_few_labels(self) -> bool:
+        """Whether the training scenes are labelled only in patches."""
+        return self.task.is_scene and self._labelled < self._few_points
 
     @property
     def _labelled(self) -> int:

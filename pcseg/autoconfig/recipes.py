@@ -71,7 +71,7 @@ def _shape_feed(radius: float, *options: str) -> tuple[list[str], list[str]]:
     """A recipe's `data` and `augment`, for shapes in a ball of this radius."""
     ball = f'dict(type="UnitBall", radius={radius})'
     data = [f'pipeline=[{ball}, dict(type="SamplePoints", num_points=1024)],', *options]
-    return data, [
+    augment = [
         'dict(type="RandomThin", least=0.15, probability=0.5),',
         'dict(type="UnevenThin"),',
         f'dict(type="ScannerNoise", most={0.03 * radius:g}, probability=0.3),',
@@ -79,6 +79,7 @@ def _shape_feed(radius: float, *options: str) -> tuple[list[str], list[str]]:
         'dict(type="RandomScale", low=0.8, high=1.2, per_axis=True),',
         'dict(type="RandomTilt", sigma=0.15, clip=0.45),',
     ]
+    return data, augment
 
 
 _SHAPES, _PARTS = _shape_feed(10), _shape_feed(10, _VOTES)
